@@ -1,0 +1,1 @@
+"""Keep a JSON wire contract true across Python and TypeScript."""

@@ -1,0 +1,3 @@
+from wirepact.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,1 @@
+"""Emitters: each turns the model into paths and text, and writes nothing."""
