@@ -1,0 +1,176 @@
+"""Write the declaration of a named type or a constant."""
+
+import json
+from collections.abc import Iterable
+
+from wirepact import model as m
+from wirepact.emit.typescript.stating import Stating, unstated
+from wirepact.emit.typescript.syntax import (
+    LINE_WIDTH,
+    doc_comment,
+    indented,
+    literal,
+    property_name,
+)
+from wirepact.shapes import resolve
+
+
+class Declarations:
+    """Writes declarations, and notes in `used` each named type that they mention."""
+
+    def __init__(self) -> None:
+        self.used: set[m.Definition] = set()
+        self._state = Stating().state
+
+    def of_type(self, definition: m.Definition) -> str:
+        lines = _documentation(definition.notes, definition.type)
+        stated = self._state(definition.type)
+        if isinstance(stated, m.Object):
+            lines += self._interface(definition, stated)
+        else:
+            lines += self._typed(f"export type {definition.name} =", stated)
+        return "\n".join(lines)
+
+    def _interface(self, definition: m.Definition, node: m.Object) -> list[str]:
+        bases, inherited = self._inheritance(node)
+        self.used.update(bases)
+        head = f"export interface {definition.name}"
+        if bases:
+            head += f" extends {', '.join(each.name for each in bases)}"
+        written = _fields_as_written(definition.type)
+        body: list[str] = []
+        for field in node.fields:
+            if field.key not in inherited:
+                body += _documentation(field.notes, written.get(field.key, field.type))
+                body += self._typed(f"{_label(field)}:", field.type)
+        body += [f"{self._index(node, each)};" for each in node.extras]
+        return [f"{head} {{", *indented(body), "}"] if body else [f"{head} {{}}"]
+
+    def _inheritance(self, node: m.Object) -> tuple[list[m.Definition], set[str]]:
+        """The bases that `extends` states exactly, and the keys that they then supply."""
+        spell = Declarations()._text  # A type that is only compared needs no import.
+        own = {each.key: each for each in node.fields}
+        bases: list[m.Definition] = []
+        supplied: dict[str, m.Field] = {}
+        for ref in node.bases:
+            base = self._state(resolve(ref))
+            if not isinstance(base, m.Object) or base.extras or ref.definition in bases:
+                continue
+            if all(
+                each.key in own
+                and spell(each.type) == spell(own[each.key].type)
+                and each.required <= own[each.key].required
+                and each.required == supplied.get(each.key, each).required
+                for each in base.fields
+            ):
+                bases.append(ref.definition)
+                supplied |= {each.key: each for each in base.fields}
+        return bases, {
+            key
+            for key, each in supplied.items()
+            if each.required == own[key].required
+            and each.notes.description == own[key].notes.description
+        }
+
+    def _typed(self, head: str, node: m.Type) -> list[str]:
+        arms = self._arms([node])
+        line = f"{head} {' | '.join(arms)};"
+        if len(line) < LINE_WIDTH - 1 or len(arms) == 1:
+            return [line]
+        lines = [head, *indented(f"| {each}" for each in arms)]
+        return [*lines[:-1], f"{lines[-1]};"]
+
+    def _text(self, node: m.Type) -> str:
+        return " | ".join(self._arms([node]))
+
+    def _arms(self, nodes: Iterable[m.Type]) -> list[str]:
+        arms = dict.fromkeys(text for each in nodes for text in self._spellings(each))
+        return list(arms) or ["never"]
+
+    def _spellings(self, node: m.Type) -> list[str]:
+        match node:
+            case m.Union():
+                return [text for each in node.arms for text in self._spellings(each)]
+            case m.Enum():
+                return list(map(literal, node.values))
+            case m.Ref():
+                self.used.add(node.definition)
+                return [node.definition.name]
+            case m.Array():
+                return [self._array(node)]
+            case m.Object():
+                members = [f"{_label(f)}: {self._text(f.type)}" for f in node.fields]
+                members += [self._index(node, each) for each in node.extras]
+                return [f"{{ {'; '.join(members)} }}"]
+            case m.Null() | m.Boolean() | m.Number() | m.String():
+                return [type(node).__name__.lower()]
+            case m.Nothing():
+                return []
+        return ["unknown"]
+
+    def _array(self, node: m.Array) -> str:
+        slots = [
+            self._text(each) if index < node.min_items else f"{self._operand(each)}?"
+            for index, each in enumerate(node.prefix)
+        ]
+        if isinstance(node.items, m.Nothing):
+            return f"[{', '.join(slots)}]"
+        rest = f"{self._operand(node.items)}[]"
+        return f"[{', '.join(slots)}, ...{rest}]" if slots else rest
+
+    def _operand(self, node: m.Type) -> str:
+        arms = self._arms([node])
+        is_simple = len(arms) == 1 and not arms[0].startswith("-")
+        return arms[0] if is_simple else f"({' | '.join(arms)})"
+
+    def _index(self, node: m.Object, extra: m.Extra) -> str:
+        arms = self._arms([extra.type])
+        # Without exactOptionalPropertyTypes, an optional field may be undefined.
+        if arms != ["unknown"] and not all(each.required for each in node.fields):
+            arms.append("undefined")
+        return f"[key: string]: {' | '.join(arms)}"
+
+
+def constant_declaration(constant: m.Constant) -> str:
+    exact = " as const" if isinstance(constant.value, list | dict) else ""
+    line = f"export const {constant.name} = {literal(constant.value)}{exact};"
+    return "\n".join([*doc_comment(constant.description), line])
+
+
+def _label(field: m.Field) -> str:
+    return property_name(field.key) + ("" if field.required else "?")
+
+
+def _fields_as_written(node: m.Type) -> dict[str, m.Type]:
+    while isinstance(node, m.Refined):
+        node = node.base
+    return {f.key: f.type for f in node.fields} if isinstance(node, m.Object) else {}
+
+
+def _documentation(notes: m.Notes, node: m.Type) -> list[str]:
+    tags = _constraint_tags(node)
+    tags += [("default", _shown(each)) for each in notes.default]
+    tags += [("example", _shown(each)) for each in notes.examples]
+    tags += [("deprecated", "")] * notes.deprecated
+    return doc_comment(notes.description, dict.fromkeys(tags))
+
+
+def _constraint_tags(node: m.Type) -> list[tuple[str, str]]:
+    # A bare `True` stands for a rule too long to show; two are simple enough to name.
+    tags = [
+        (keyword, "" if value is True else _shown(value))
+        for keyword, value in unstated(node)
+        if value is not True or keyword in ("integer", "uniqueItems")
+    ]
+    if isinstance(node, m.String) and node.format:
+        tags.append(("format", node.format))
+    if isinstance(node, m.Refined):
+        tags += _constraint_tags(node.base)
+    if isinstance(node, m.Union):
+        arms = [each for each in node.arms if not isinstance(each, m.Null)]
+        tags += _constraint_tags(arms[0]) if len(arms) == 1 else []
+    return tags
+
+
+def _shown(value: m.Json) -> str:
+    return json.dumps(value, ensure_ascii=False)
