@@ -1,10 +1,9 @@
 """Write the declaration of a named type or a constant."""
 
 import json
-from collections.abc import Iterable
 
 from wirepact import model as m
-from wirepact.emit.typescript.stating import Stating, unstated
+from wirepact.emit.typescript.stating import stated, unstated
 from wirepact.emit.typescript.syntax import (
     LINE_WIDTH,
     doc_comment,
@@ -12,7 +11,7 @@ from wirepact.emit.typescript.syntax import (
     literal,
     property_name,
 )
-from wirepact.shapes import resolve
+from wirepact.shapes import static
 
 
 class Declarations:
@@ -20,15 +19,14 @@ class Declarations:
 
     def __init__(self) -> None:
         self.used: set[m.Definition] = set()
-        self._state = Stating().state
 
     def of_type(self, definition: m.Definition) -> str:
         lines = _documentation(definition.notes, definition.type)
-        stated = self._state(definition.type)
-        if isinstance(stated, m.Object):
-            lines += self._interface(definition, stated)
+        node = stated(definition.type)
+        if isinstance(node, m.Object):
+            lines += self._interface(definition, node)
         else:
-            lines += self._typed(f"export type {definition.name} =", stated)
+            lines += self._typed(f"export type {definition.name} =", node)
         return "\n".join(lines)
 
     def _interface(self, definition: m.Definition, node: m.Object) -> list[str]:
@@ -37,11 +35,10 @@ class Declarations:
         head = f"export interface {definition.name}"
         if bases:
             head += f" extends {', '.join(each.name for each in bases)}"
-        written = _fields_as_written(definition.type)
         body: list[str] = []
         for field in node.fields:
             if field.key not in inherited:
-                body += _documentation(field.notes, written.get(field.key, field.type))
+                body += _documentation(field.notes, field.type)
                 body += self._typed(f"{_label(field)}:", field.type)
         body += [f"{self._index(node, each)};" for each in node.extras]
         return [f"{head} {{", *indented(body), "}"] if body else [f"{head} {{}}"]
@@ -53,7 +50,7 @@ class Declarations:
         bases: list[m.Definition] = []
         supplied: dict[str, m.Field] = {}
         for ref in node.bases:
-            base = self._state(resolve(ref))
+            base = stated(static(ref))
             if not isinstance(base, m.Object) or base.extras or ref.definition in bases:
                 continue
             if all(
@@ -73,7 +70,7 @@ class Declarations:
         }
 
     def _typed(self, head: str, node: m.Type) -> list[str]:
-        arms = self._arms([node])
+        arms = self._arms(node)
         line = f"{head} {' | '.join(arms)};"
         if len(line) < LINE_WIDTH - 1 or len(arms) == 1:
             return [line]
@@ -81,14 +78,13 @@ class Declarations:
         return [*lines[:-1], f"{lines[-1]};"]
 
     def _text(self, node: m.Type) -> str:
-        return " | ".join(self._arms([node]))
+        return " | ".join(self._arms(node))
 
-    def _arms(self, nodes: Iterable[m.Type]) -> list[str]:
-        arms = dict.fromkeys(text for each in nodes for text in self._spellings(each))
-        return list(arms) or ["never"]
+    def _arms(self, node: m.Type) -> list[str]:
+        return list(dict.fromkeys(self._spellings(node))) or ["never"]
 
     def _spellings(self, node: m.Type) -> list[str]:
-        match node:
+        match node := stated(node):
             case m.Union():
                 return [text for each in node.arms for text in self._spellings(each)]
             case m.Enum():
@@ -119,12 +115,12 @@ class Declarations:
         return f"[{', '.join(slots)}, ...{rest}]" if slots else rest
 
     def _operand(self, node: m.Type) -> str:
-        arms = self._arms([node])
+        arms = self._arms(node)
         is_simple = len(arms) == 1 and not arms[0].startswith("-")
         return arms[0] if is_simple else f"({' | '.join(arms)})"
 
     def _index(self, node: m.Object, extra: m.Extra) -> str:
-        arms = self._arms([extra.type])
+        arms = self._arms(extra.type)
         # Without exactOptionalPropertyTypes, an optional field may be undefined.
         if arms != ["unknown"] and not all(each.required for each in node.fields):
             arms.append("undefined")
@@ -139,12 +135,6 @@ def constant_declaration(constant: m.Constant) -> str:
 
 def _label(field: m.Field) -> str:
     return property_name(field.key) + ("" if field.required else "?")
-
-
-def _fields_as_written(node: m.Type) -> dict[str, m.Type]:
-    while isinstance(node, m.Refined):
-        node = node.base
-    return {f.key: f.type for f in node.fields} if isinstance(node, m.Object) else {}
 
 
 def _documentation(notes: m.Notes, node: m.Type) -> list[str]:

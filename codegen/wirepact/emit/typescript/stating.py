@@ -4,8 +4,7 @@ The declarations print this result and the drift check compares against it, whic
 why a schema never drifts from its own TypeScript. It only ever widens a type.
 """
 
-from collections.abc import Callable, Iterator
-from dataclasses import replace
+from collections.abc import Iterator
 from typing import TypeAlias
 
 from wirepact import model as m
@@ -17,68 +16,41 @@ Refinement: TypeAlias = tuple[str, m.Json]
 _LARGEST_EXACT_INTEGER = 2**53
 
 
-class Stating:
-    """Restates nodes. `refer` gives the definition that each reference should reach."""
+def stated(node: m.Type) -> m.Type:
+    """The node less what TypeScript cannot state. The nodes below it stay as they are."""
+    match node:
+        case m.Number() | m.String():
+            return type(node)(at=node.at)
+        case m.Enum() if not all(map(_is_literal, node.values)):
+            return _union([_type_of(each, node.at) for each in node.values], node.at)
+        case m.Array():
+            prefix = node.prefix[: node.max_items]
+            items = m.Nothing(at=node.at) if _ends_with_prefix(node) else node.items
+            return m.Array(items, prefix, min(node.min_items, len(prefix)), at=node.at)
+        case m.Object():
+            return m.Object(
+                node.fields, _index_signature(node), bases=node.bases, at=node.at
+            )
+        case m.Union() if node.exclusive:
+            return m.Union(node.arms, at=node.at)
+        case m.Refined():
+            return stated(node.base)
+    return node
 
-    def __init__(
-        self, refer: Callable[[m.Definition], m.Definition] = lambda same: same
-    ) -> None:
-        self._refer = refer
-        self._stated: dict[m.Type, m.Type] = {}
 
-    def state(self, node: m.Type) -> m.Type:
-        if node not in self._stated:
-            self._stated[node] = self._restate(node)
-        return self._stated[node]
-
-    def _restate(self, node: m.Type) -> m.Type:
-        match node:
-            case m.Number() | m.String():
-                return type(node)(at=node.at)
-            case m.Enum():
-                return _enum(node)
-            case m.Array():
-                return self._array(node)
-            case m.Object():
-                return self._object(node)
-            case m.Union():
-                return m.Union(tuple(map(self.state, node.arms)), at=node.at)
-            case m.Refined():
-                return self.state(node.base)
-            case m.Ref():
-                return m.Ref(self._refer(node.definition), at=node.at)
-        return node
-
-    def _array(self, node: m.Array) -> m.Array:
-        prefix = tuple(map(self.state, node.prefix[: node.max_items]))
-        ends = _ends_with_prefix(node)
-        return m.Array(
-            m.Nothing(at=node.at) if ends else self.state(node.items),
-            prefix,
-            min_items=min(node.min_items, len(prefix)),
-            at=node.at,
-        )
-
-    def _object(self, node: m.Object) -> m.Object:
-        fields = tuple(
-            replace(each, type=self.state(each.type)) for each in node.fields
-        )
-        others = [self.state(e.type) for e in node.extras if not _is_nothing(e.type)]
-        at = node.extras[0].at if node.extras else node.at
-        index: m.Type
-        if fields and not others:
-            return m.Object(fields, bases=node.bases, at=node.at)
-        if all(each.pattern is not None for each in node.extras):
-            index = m.Anything(at=at)
-        else:
-            # An index signature must admit the declared fields as well.
-            arms = (*others, *(each.type for each in fields))
-            index = _union(arms, at)
-        return m.Object(fields, (m.Extra(index, at=at),), bases=node.bases, at=node.at)
+def _index_signature(node: m.Object) -> tuple[m.Extra, ...]:
+    others = [each.type for each in node.extras if not _is_nothing(each.type)]
+    if node.fields and not others:
+        return ()
+    at = node.extras[0].at if node.extras else node.at
+    if all(each.pattern is not None for each in node.extras):
+        return (m.Extra(m.Anything(at=at), at=at),)
+    # TypeScript makes the declared fields fit the index signature as well.
+    return (m.Extra(_union(others + [f.type for f in node.fields], at), at=at),)
 
 
 def unstated(node: m.Type) -> Iterator[Refinement]:
-    """What `Stating` drops from this node itself, leaving aside the nodes below it."""
+    """What `stated` drops from this node itself, leaving aside the nodes below it."""
     match node:
         case m.Number():
             yield from _given(
@@ -141,22 +113,18 @@ def _ends_with_prefix(node: m.Array) -> bool:
     return bounded or _is_nothing(node.items)
 
 
-def _union(arms: tuple[m.Type, ...], at: m.Location) -> m.Type:
+def _union(arms: list[m.Type], at: m.Location) -> m.Type:
+    if any(isinstance(each, m.Anything) for each in arms):
+        return m.Anything(at=at)
     if len(arms) == 1:
         return arms[0]
-    return m.Union(arms, at=at) if arms else m.Nothing(at=at)
+    return m.Union(tuple(arms), at=at) if arms else m.Nothing(at=at)
 
 
 def _is_literal(value: m.Json) -> bool:
     if isinstance(value, int | float):
         return abs(value) <= _LARGEST_EXACT_INTEGER
     return not isinstance(value, list | dict)
-
-
-def _enum(node: m.Enum) -> m.Type:
-    if all(map(_is_literal, node.values)):
-        return node
-    return _union(tuple(_type_of(each, node.at) for each in node.values), node.at)
 
 
 def _type_of(value: m.Json, at: m.Location) -> m.Type:
