@@ -248,6 +248,8 @@ class Definition:
     """The author's spelling, where `name` had to differ (`user_id`, `None`)."""
     module: tuple[str, ...] = ()
     """Its file, as identifiers: `v1/tag.schema.json` gives `("v1", "tag")`."""
+    pointer: tuple[str | int, ...] | None = None
+    """Where in its document a subschema accepts just this type. `()` is the root."""
 
     def __repr__(self) -> str:
         return f"<{self.name}>"

@@ -1,9 +1,10 @@
 """Questions about the model that several layers ask."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Literal, TypeAlias
 
 from wirepact import model as m
+from wirepact.runtime._runtime import json_key as json_key
 
 Kind: TypeAlias = Literal["null", "boolean", "number", "string", "array", "object"]
 KINDS: tuple[Kind, ...] = ("object", "array", "string", "number", "boolean", "null")
@@ -27,15 +28,6 @@ _KIND_OF_CLASS: dict[type, Kind] = {
 
 def kind_of(value: m.Json) -> Kind:
     return _KIND_OF_CLASS[type(value)]
-
-
-def json_key(value: m.Json) -> Hashable:
-    """A key that is equal just where the values are equal as JSON."""
-    if isinstance(value, dict):
-        return frozenset((key, json_key(item)) for key, item in value.items())
-    if isinstance(value, list):
-        return ("array", *map(json_key, value))
-    return (kind_of(value), value)
 
 
 def resolve(node: m.Type) -> m.Type:

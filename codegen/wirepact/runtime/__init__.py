@@ -1,0 +1,1 @@
+"""The modules that are copied into generated packages. They never import wirepact."""

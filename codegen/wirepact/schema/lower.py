@@ -1,0 +1,465 @@
+"""Lower the schema graph to the model.
+
+The unit of work is a conjunction: all the schemas that one value must fit. Merging
+is then no special case. A property's type is the lowering of whatever each member
+says about that key, and a union is lowered once for each arm, with the rest added.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from wirepact import model as m
+from wirepact import names, patterns, shapes
+from wirepact.schema import keywords, naming
+from wirepact.schema.conjunctions import Conjunction, Conjunctions, Part
+from wirepact.schema.graph import Schema, self_contained
+from wirepact.schema.naming import Hint
+
+# Multiplying unions out takes exponential time. Past these bounds the further parts
+# stay conditions, which accept the same values under a wider static type.
+_MOST_ARMS = 64
+_SPARE_MERGES = 300
+
+_EVALUATING_KEYS = (
+    "properties",
+    "patternProperties",
+    "additionalProperties",
+    "unevaluatedProperties",
+)
+_EVALUATING_ITEMS = ("prefixItems", "items", "contains", "unevaluatedItems")
+
+
+@dataclass
+class _Slot:
+    """One conjunction's result. A `definition` closes a cycle that meets it unfinished."""
+
+    hint: Hint
+    type: m.Type | None = None
+    definition: m.Definition | None = None
+
+
+@dataclass
+class _Rest:
+    """A rule for the keys that one schema does not name."""
+
+    schema: Schema
+    spared: Mapping[str, object] = field(default_factory=dict)
+    pattern: str | None = None
+    unless: tuple[str, ...] = ()
+
+    def takes(self, key: str) -> bool:
+        return (
+            key not in self.spared
+            and (self.pattern is None or patterns.matches(self.pattern, key))
+            and not any(patterns.matches(each, key) for each in self.unless)
+        )
+
+
+def notes_of(schemas: list[Schema]) -> m.Notes:
+    """The notes of these schemas, a later one's before an earlier one's."""
+    members = {k: v for each in schemas for k, v in each.place.members.items()}
+    return m.Notes(
+        description=members.get("description", ""),
+        examples=tuple(members.get("examples", ())),
+        default=(members["default"],) if "default" in members else (),
+        deprecated=members.get("deprecated") is True,
+    )
+
+
+class Lowering:
+    def __init__(self, named: Mapping[Schema, m.Definition], size: int) -> None:
+        self.hints: dict[m.Definition, Hint] = {}  # Of the inner parts that it names.
+        self._named = named
+        self._conjunctions = Conjunctions()
+        self._started: set[m.Definition] = set()
+        self._slots: dict[tuple[frozenset[Part], m.Definition], _Slot] = {}
+        # The types that each named type takes inner parts from, names and all.
+        self._lenders: dict[m.Definition, dict[m.Definition, None]] = {}
+        self._merges: Counter[m.Definition] = Counter()
+        self._most_merges = size + _SPARE_MERGES
+
+    def complete(self, schema: Schema) -> None:
+        """Fill in the definition of a named schema."""
+        definition = self._named[schema]
+        if definition not in self._started:
+            self._started.add(definition)
+            self._lenders[definition] = {definition: None}
+            whole = self._conjunctions.of(schema)
+            definition.type = self._alias(whole, definition.at, schema) or self._build(
+                whole, Hint(definition), definition.at
+            )
+
+    def _alias(
+        self, whole: Conjunction, at: m.Location, itself: Schema | None = None
+    ) -> m.Ref | None:
+        for member in whole.members:
+            if member in self._named and member is not itself:  # noqa: SIM102
+                if self._conjunctions.of(member).key == whole.key:
+                    return m.Ref(self._named[member], at=at)
+        return None
+
+    def _lower(self, schemas: list[Schema], hint: Hint) -> m.Type:
+        if not schemas:
+            return m.Anything()
+        whole = self._conjunctions.of_all(schemas)
+        return self._inner(whole, hint, schemas)
+
+    def _inner(
+        self, whole: Conjunction, hint: Hint, written: list[Schema], arms: int = 1
+    ) -> m.Type:
+        """The type of an inner part, with a name of its own if it needs one."""
+        at = written[-1].place.at()
+        if alias := self._alias(whole, at):
+            return alias
+        for lender in self._lenders[hint.owner]:
+            if slot := self._slots.get((whole.key, lender)):
+                if slot.type:
+                    return slot.type
+                slot.definition = slot.definition or self._hoist(slot.hint, written)
+                return m.Ref(slot.definition, at=at)
+        self._merges[hint.owner] += len(whole.parts) > 1
+        if len(written) > 1 and self._merges[hint.owner] > self._most_merges:
+            first, *others = (self._lower([each], hint) for each in written)
+            return m.Refined(first, tuple(others), at=at)
+        slot = self._slots[whole.key, hint.owner] = _Slot(hint)
+        result = self._build(whole, hint, at, arms)
+        body = result.base if isinstance(result, m.Refined) else result
+        # A merge of named types may be met many times over, so it is not spelt out.
+        is_shared = isinstance(body, m.Array) and len(self._bases(whole)) > 1
+        if slot.definition or _has_fields(body) or is_shared:
+            slot.definition = slot.definition or self._hoist(hint, written)
+            slot.definition.type = result
+            result = m.Ref(slot.definition, at=at)
+        slot.type = result
+        return result
+
+    def _hoist(self, hint: Hint, written: list[Schema]) -> m.Definition:
+        definition = m.Definition(
+            "",
+            at=written[-1].place.at(),
+            notes=notes_of(written),
+            inline=True,
+            module=hint.owner.module,
+        )
+        pinned = written[-1].place.members.get("x-name")
+        definition.declared_name = pinned or ""
+        self.hints[definition] = hint
+        return definition
+
+    def _bases(self, whole: Conjunction) -> list[Schema]:
+        """The outermost named schemas that make up part of the conjunction."""
+        bases: list[Schema] = []
+        covered: set[Schema] = set()
+        for member in whole.members:
+            if member in self._named and member not in covered:
+                part = self._conjunctions.of(member)
+                if part.key != whole.key:
+                    bases.append(member)
+                    covered.update(part.members)
+        return bases
+
+    def _build(
+        self, whole: Conjunction, hint: Hint, at: m.Location, arms: int = 1
+    ) -> m.Type:
+        for base in self._bases(whole):
+            self.complete(base)
+            self._lenders[hint.owner] |= self._lenders[self._named[base]]
+        choices = [part for part in whole.parts if part.choice]
+        for choice in choices:
+            fits = arms == 1 or arms * len(choice.arms) <= _MOST_ARMS
+            if fits and self._conjunctions.shapes_the_type(choice):
+                return self._distribute(whole, choice, hint, at, arms)
+        conditions = [
+            _union(
+                [self._lower([arm], hint.then("Case")) for arm in each.arms], each, at
+            )
+            for each in choices
+        ]
+        if whole.literals is not None:
+            base_type = self._literals(whole, hint, at)
+        else:
+            base_type = self._by_kind(whole, hint, at)
+        for schema in whole.own:
+            conditions += self._conditions(schema, hint.then("Condition"))
+        if not conditions or isinstance(base_type, m.Nothing):
+            return base_type
+        return m.Refined(base_type, tuple(conditions), at=at)
+
+    def _distribute(
+        self, whole: Conjunction, choice: Part, hint: Hint, at: m.Location, arms: int
+    ) -> m.Type:
+        rest = Conjunction(
+            (part for part in whole.parts if part != choice),
+            (s for s in whole.members if choice not in self._conjunctions.of(s).key),
+        )
+        count = arms * len(choice.arms) if rest.parts else arms
+        words = naming.arm_words(choice.arms, self._conjunctions)
+        results = []
+        for arm, word in zip(choice.arms, words, strict=True):
+            own = self._conjunctions.of(arm)
+            merged = Conjunction(
+                [*rest.parts, *own.parts], [*own.members, *rest.members]
+            )
+            results.append(self._inner(merged, hint.then(word), [arm], count))
+        return _union(results, choice, at)
+
+    def _literals(self, whole: Conjunction, hint: Hint, at: m.Location) -> m.Type:
+        values = [
+            each for each in whole.literals or () if _type_of(each) in whole.types
+        ]
+        values = [int(each) if _type_of(each) == "integer" else each for each in values]
+        if not values:
+            return m.Nothing(at=at)
+        result = m.Null(at=at) if values == [None] else m.Enum(tuple(values), at=at)
+        if any(not keywords.OF_ONE_KIND.isdisjoint(each.words) for each in whole.own):
+            others = self._by_kind(whole, hint.then("Condition"), at)
+            return m.Refined(result, (others,), at=at)
+        return result
+
+    def _by_kind(self, whole: Conjunction, hint: Hint, at: m.Location) -> m.Type:
+        types = whole.types
+        says_more = any(not keywords.OF_ONE_KIND.isdisjoint(s.words) for s in whole.own)
+        if len(types) == 7 and not says_more:
+            return m.Anything(at=at)
+        arms: list[m.Type] = []
+        if "object" in types:
+            arms.append(self._object(whole, hint, at))
+        if "array" in types:
+            arms.append(self._array(whole, hint, at))
+        if "string" in types:
+            arms.append(_string(whole, at))
+        if "integer" in types:
+            arms.append(_number(whole, at))
+        if "boolean" in types:
+            arms.append(m.Boolean(at=at))
+        if "null" in types:
+            arms.append(m.Null(at=at))
+        if len(arms) < 2:
+            return arms[0] if arms else m.Nothing(at=at)
+        if _has_fields(arms[0]):
+            definition = self._hoist(hint, whole.own)
+            definition.type = arms[0]
+            arms[0] = m.Ref(definition, at=at)
+        return m.Union(tuple(arms), at=at)
+
+    def _object(self, whole: Conjunction, hint: Hint, at: m.Location) -> m.Object:
+        rests = [rest for schema in whole.own for rest in self._key_rules(schema)]
+        declared: dict[str, list[Schema]] = {}
+        for properties in whole.values("properties"):
+            for key, schema in properties.items():
+                declared.setdefault(key, []).append(schema)
+        required = {
+            key: schema.place.at("required", index)
+            for schema in whole.own
+            for index, key in enumerate(schema.words.get("required", ()))
+        }
+        fields = []
+        for key in {**declared, **required}:
+            written = declared.get(key, [])
+            schemas = [rest.schema for rest in rests if rest.takes(key)] + written
+            fields.append(
+                m.Field(
+                    key,
+                    self._lower(schemas, hint.then(names.pascal_case(key) or "Empty")),
+                    key in required,
+                    notes_of(written),
+                    at=written[-1].place.at() if written else required[key],
+                )
+            )
+        grouped: dict[tuple[str | None, tuple[str, ...]], list[Schema]] = {}
+        for rest in rests:
+            grouped.setdefault((rest.pattern, rest.unless), []).append(rest.schema)
+        extras = [
+            m.Extra(
+                self._lower(each, hint.then("Value")), *rule, at=each[-1].place.at()
+            )
+            for rule, each in grouped.items()
+        ]
+        keys = whole.values("propertyNames")
+        bases = [m.Ref(self._named[each], at=at) for each in self._bases(whole)]
+        return m.Object(
+            _reusing(fields, bases),
+            tuple(extras),
+            keys=self._lower(keys, hint.then("Key")) if keys else None,
+            min_properties=_at_least(whole, "minProperties"),
+            max_properties=_at_most(whole, "maxProperties"),
+            bases=tuple(each for each in bases if _has_fields(each.definition.type)),
+            at=at,
+        )
+
+    def _key_rules(self, schema: Schema) -> list[_Rest]:
+        words = schema.words
+        keyed = words.get("patternProperties", {})
+        rules = [_Rest(each, pattern=pattern) for pattern, each in keyed.items()]
+        if rest := words.get("additionalProperties"):
+            rules.append(_Rest(rest, words.get("properties", {}), unless=tuple(keyed)))
+        elif seen := self._evaluators(schema, _EVALUATING_KEYS):
+            spared = {k: None for s in seen for k in s.words.get("properties", ())}
+            unless = {
+                p: None for s in seen for p in s.words.get("patternProperties", ())
+            }
+            rules.append(
+                _Rest(words["unevaluatedProperties"], spared, None, tuple(unless))
+            )
+        return rules
+
+    def _evaluators(
+        self, schema: Schema, words: tuple[str, ...]
+    ) -> list[Schema] | None:
+        """The schemas that decide what is left for an `unevaluated*` keyword.
+
+        Empty where nothing is left to check, and None where the value decides.
+        """
+        keyword = words[-1]
+        if keyword not in schema.words:
+            return []
+        takes_all = "items" if keyword == "unevaluatedItems" else "additionalProperties"
+        members = self._conjunctions.of(schema).members
+        if any(
+            takes_all in s.words or (keyword in s.words and s is not schema)
+            for s in members
+        ):
+            return []
+        seen = self._conjunctions.always_evaluating(schema, words)
+        if seen is None or any(
+            "contains" in s.words and "contains" in words for s in seen
+        ):
+            return None if self._conjunctions.of(schema.words[keyword]).parts else []
+        return seen
+
+    def _array(self, whole: Conjunction, hint: Hint, at: m.Location) -> m.Array:
+        prefixes = whole.values("prefixItems")
+        rests: list[tuple[int, Schema]] = []  # Each with the index where it starts.
+        for schema in whole.own:
+            if rest := schema.words.get("items"):
+                rests.append((len(schema.words.get("prefixItems", ())), rest))
+            elif seen := self._evaluators(schema, _EVALUATING_ITEMS):
+                start = max(len(each.words.get("prefixItems", ())) for each in seen)
+                rests.append((start, schema.words["unevaluatedItems"]))
+        prefix = [
+            self._lower(
+                [rest for start, rest in rests if start <= index]
+                + [each[index] for each in prefixes if index < len(each)],
+                hint.then(naming.position_word(index)),
+            )
+            for index in range(max(map(len, prefixes), default=0))
+        ]
+        contains = [
+            m.Contains(
+                self._lower([words["contains"]], hint.then("Member")),
+                int(words.get("minContains", 1)),
+                int(words["maxContains"]) if "maxContains" in words else None,
+            )
+            for words in (each.words for each in whole.own)
+            if "contains" in words
+        ]
+        return m.Array(
+            self._lower([rest for _, rest in rests], hint.then("Item")),
+            tuple(prefix),
+            _at_least(whole, "minItems"),
+            _at_most(whole, "maxItems"),
+            unique=any(whole.values("uniqueItems")),
+            contains=tuple(contains),
+            at=at,
+        )
+
+    def _conditions(self, schema: Schema, hint: Hint) -> list[m.Type]:
+        words, at = schema.words, schema.place.at
+
+        def lower(word: str) -> m.Type:
+            return self._lower([words[word]] if word in words else [], hint)
+
+        found: list[m.Type] = []
+        if "not" in words:
+            found.append(m.Not(lower("not"), at=at("not")))
+        if "if" in words and ("then" in words or "else" in words):
+            found.append(
+                m.Conditional(lower("if"), lower("then"), lower("else"), at=at("if"))
+            )
+        for word in ("dependentRequired", "dependentSchemas"):
+            for key, each in words.get(word, {}).items():
+                here = at(word, key)
+                is_list = isinstance(each, list)
+                then = _having(each, here) if is_list else self._lower([each], hint)
+                found.append(
+                    m.Conditional(_having([key], here), then, m.Anything(), at=here)
+                )
+        if "x-max-bytes" in words:
+            found.append(m.MaxBytes(words["x-max-bytes"], at=at("x-max-bytes")))
+        for evaluating in (_EVALUATING_KEYS, _EVALUATING_ITEMS):
+            if self._evaluators(schema, evaluating) is None:
+                return [*found, m.Opaque(self_contained(schema), at=at(evaluating[-1]))]
+        return found
+
+
+def _union(arms: list[m.Type], choice: Part, at: m.Location) -> m.Type:
+    arms = [arm for arm in arms if not isinstance(arm, m.Nothing)]
+    if len(arms) < 2:
+        return arms[0] if arms else m.Nothing(at=at)
+    return m.Union(tuple(arms), exclusive=choice.choice == "oneOf", at=at)
+
+
+def _reusing(fields: list[m.Field], bases: list[m.Ref]) -> tuple[m.Field, ...]:
+    """The fields, each as the very node of the base that it is inherited from."""
+
+    def identity(each: m.Field) -> tuple[object, ...]:
+        target = each.type.definition if isinstance(each.type, m.Ref) else each.type
+        return (each.key, each.at, each.required, target)
+
+    bodies = (shapes.static(base) for base in bases)
+    inherited = {
+        identity(f): f
+        for body in bodies
+        if isinstance(body, m.Object)
+        for f in body.fields
+    }
+    return tuple(inherited.get(identity(each), each) for each in fields)
+
+
+def _has_fields(node: m.Type) -> bool:
+    return isinstance(node, m.Object) and bool(node.fields)
+
+
+def _having(keys: list[str], at: m.Location) -> m.Object:
+    return m.Object(
+        tuple(m.Field(key, m.Anything(), True, at=at) for key in keys), at=at
+    )
+
+
+def _type_of(value: m.Json) -> str:
+    kind = shapes.kind_of(value)
+    return "integer" if kind == "number" and value == int(value) else kind
+
+
+def _at_least(whole: Conjunction, word: str) -> int:
+    return int(max(whole.values(word), default=0))
+
+
+def _at_most(whole: Conjunction, word: str) -> int | None:
+    return min(map(int, whole.values(word)), default=None)
+
+
+def _string(whole: Conjunction, at: m.Location) -> m.String:
+    formats = [each.place.members.get("format") for each in whole.own]
+    return m.String(
+        _at_least(whole, "minLength"),
+        _at_most(whole, "maxLength"),
+        tuple(dict.fromkeys(whole.values("pattern"))),
+        format=next(filter(None, formats), None),
+        at=at,
+    )
+
+
+def _number(whole: Conjunction, at: m.Location) -> m.Number:
+    return m.Number(
+        integer="number" not in whole.types,
+        minimum=max(whole.values("minimum"), default=None),
+        maximum=min(whole.values("maximum"), default=None),
+        exclusive_minimum=max(whole.values("exclusiveMinimum"), default=None),
+        exclusive_maximum=min(whole.values("exclusiveMaximum"), default=None),
+        multiple_of=tuple(dict.fromkeys(whole.values("multipleOf"))),
+        at=at,
+    )
