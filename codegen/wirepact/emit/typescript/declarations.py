@@ -1,6 +1,7 @@
 """Write the declaration of a named type or a constant."""
 
 import json
+from collections.abc import Callable
 
 from wirepact import model as m
 from wirepact.emit.typescript.stating import stated, unstated
@@ -17,7 +18,8 @@ from wirepact.shapes import static
 class Declarations:
     """Writes declarations, and notes in `used` each named type that they mention."""
 
-    def __init__(self) -> None:
+    def __init__(self, can_extend: Callable[[m.Definition], bool]) -> None:
+        self._can_extend = can_extend
         self.used: set[m.Definition] = set()
 
     def of_type(self, definition: m.Definition) -> str:
@@ -45,15 +47,16 @@ class Declarations:
 
     def _inheritance(self, node: m.Object) -> tuple[list[m.Definition], set[str]]:
         """The bases that `extends` states exactly, and the keys that they then supply."""
-        spell = Declarations()._text  # A type that is only compared needs no import.
+        # Another writer, since a type that is only compared needs no import.
+        spell = Declarations(self._can_extend)._text
         own = {each.key: each for each in node.fields}
         bases: list[m.Definition] = []
         supplied: dict[str, m.Field] = {}
         for ref in node.bases:
             base = stated(static(ref))
-            if not isinstance(base, m.Object) or base.extras or ref.definition in bases:
+            if not isinstance(base, m.Object) or base.extras:
                 continue
-            if all(
+            if self._can_extend(ref.definition) and all(
                 each.key in own
                 and spell(each.type) == spell(own[each.key].type)
                 and each.required <= own[each.key].required

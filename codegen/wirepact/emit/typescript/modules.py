@@ -15,7 +15,9 @@ def declaration_files(contract: m.Contract) -> dict[str, str]:
         members[_stem(constant)].append(constant)
     for definition in contract.definitions.values():
         members[_stem(definition)].append(definition)
-    files = {f"{stem}.ts": _module(stem, each) for stem, each in members.items()}
+    files = {
+        f"{stem}.ts": _module(stem, each, contract) for stem, each in members.items()
+    }
     exports = [f"export * from {_specifier(stem, '')};" for stem in sorted(members)]
     return files | {"index.ts": "\n".join(exports or ["export {};"]) + "\n"}
 
@@ -29,8 +31,11 @@ def _specifier(stem: str, importer: str) -> str:
     return literal(path if path.startswith("../") else f"./{path}")
 
 
-def _module(stem: str, members: list[m.Constant | m.Definition]) -> str:
-    writer = Declarations()
+def _module(
+    stem: str, members: list[m.Constant | m.Definition], contract: m.Contract
+) -> str:
+    # A base from another contract's schema has no declaration here.
+    writer = Declarations(lambda base: contract.definitions.get(base.name) is base)
     blocks = [
         (
             constant_declaration(each)

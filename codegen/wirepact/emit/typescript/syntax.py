@@ -2,11 +2,15 @@
 
 import json
 import re
-from collections.abc import Iterable
+import textwrap
+from collections.abc import Iterable, Iterator
 
 from wirepact.model import Json
 
 LINE_WIDTH = 100
+_PROSE = textwrap.TextWrapper(
+    LINE_WIDTH - len("  /**  */"), break_long_words=False, break_on_hyphens=False
+)
 
 # Controls, line separators, marks that reorder text, and what UTF-8 cannot hold.
 _UNSAFE = re.compile(
@@ -45,12 +49,23 @@ def property_name(key: str) -> str:
 
 def doc_comment(text: str, tags: Iterable[tuple[str, str]] = ()) -> list[str]:
     """The lines of a comment, or none where there is nothing to say."""
-    lines = [_prose(each) for each in text.strip().splitlines()]
+    lines = list(_wrapped(map(_prose, text.strip().splitlines())))
     tagged = [f"@{name} {_prose(value)}".rstrip() for name, value in tags]
     lines += [""] * bool(lines and tagged) + tagged
     if len(lines) > 1:
         return ["/**", *(f" * {each}".rstrip() for each in lines), " */"]
     return [f"/** {each} */" for each in lines]
+
+
+def _wrapped(lines: Iterable[str]) -> Iterator[str]:
+    """Break long lines, but not those of Markdown's code blocks and tables."""
+    in_fence = False
+    for line in lines:
+        in_fence ^= line.lstrip().startswith("```")
+        if len(line) <= _PROSE.width or in_fence or line[0] in " |#":
+            yield line
+        else:
+            yield from _PROSE.wrap(line)
 
 
 def _prose(line: str) -> str:
