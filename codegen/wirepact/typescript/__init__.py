@@ -1,0 +1,1 @@
+"""The TypeScript front end: from a mirror's declarations to the type model."""

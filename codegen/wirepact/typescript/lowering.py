@@ -1,0 +1,350 @@
+"""Say what each surveyed type means as JSON.
+
+The checker's type always decides the meaning. The syntax beside it is a hint, which
+gives names, lines and order, and is used only where it has that very type.
+"""
+
+import math
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from wirepact import model as m
+from wirepact.shapes import json_key
+from wirepact.typescript.comments import notes_of
+from wirepact.typescript.definitions import Definitions
+from wirepact.typescript.exports import Export
+from wirepact.typescript.protocol import ElementFlag, Type, TypeFlag
+from wirepact.typescript.survey import Behaviour, Items, Property, Record, Same, Survey
+from wirepact.typescript.syntax import TYPE_KINDS, Kind, Node
+from wirepact.typescript.templates import pattern_of
+
+_BRAND_KEY = re.compile("_{1,2}(?:brand|flavou?r)_{0,2}", re.IGNORECASE)
+_ELEMENT_WRAPPERS = (Kind.NAMED_TUPLE_MEMBER, Kind.OPTIONAL_TYPE, Kind.REST_TYPE)
+_UNSENDABLE = {
+    TypeFlag.BIGINT: "A bigint is not JSON: JSON.stringify throws on it.",
+    TypeFlag.SYMBOL: "A symbol is not JSON: JSON.stringify leaves it out.",
+}
+_FUNCTION = "A function is not JSON: JSON.stringify leaves it out."
+
+
+def lower_exports(
+    survey: Survey, exports: Mapping[Export, Node]
+) -> dict[str, m.Definition]:
+    """The definitions of those exports that are data, by name."""
+    data = {
+        export: node
+        for export, node in exports.items()
+        if not _is_code(survey.reach.types[node], survey)
+    }
+    definitions = Definitions(data)
+    lowering = _Lowering(survey, definitions, data.values())
+    for definition, node, declaration in definitions.unfilled:
+        definition.type = lowering.declared(node, declaration)
+    return definitions.exported
+
+
+def _is_code(type: Type, survey: Survey) -> bool:
+    """Whether it is a function, or an interface of nothing but functions."""
+
+    def is_function(type: Type) -> bool:
+        arms = _arms(type, survey)
+        return bool(arms) and all(
+            survey.structures.get(e.id) == Behaviour() for e in arms
+        )
+
+    record = survey.structures.get(type.id)
+    if isinstance(record, Record) and record.properties and not record.indexes:
+        return all(is_function(each.type) for each in record.properties)
+    return is_function(type)
+
+
+def _arms(type: Type, survey: Survey) -> list[Type]:
+    """The members of a union, or else the type itself, less `undefined`."""
+    members = survey.members[type.id] if type.flags & TypeFlag.UNION else [type]
+    return [each for each in members if not each.flags & TypeFlag.UNDEFINED]
+
+
+def _identity(arms: Iterable[Type]) -> frozenset[int]:
+    return frozenset(each.regular_type or each.id for each in arms)
+
+
+@dataclass
+class _InProgress:
+    definition: m.Definition | None = None
+
+
+class _Lowering:
+    def __init__(
+        self, survey: Survey, definitions: Definitions, exported: Iterable[Node]
+    ) -> None:
+        self._survey = survey
+        self._types = survey.reach.types
+        self._definitions = definitions
+        self._done: dict[tuple[int, Node | None], m.Type] = {}
+        self._open: dict[int, _InProgress] = {}
+        # For a type that comes with no syntax, as from `z.infer` or a type argument.
+        self._declaration_of: dict[frozenset[int], Node] = {}
+        named = [*exported, *survey.reach.names.values()]
+        for node in sorted(named, key=self._is_second_name):
+            type = self._types[node]
+            if type.id in survey.structures or type.id in survey.members:
+                arms = _arms(type, survey)
+                if self._deserves_a_name(arms):
+                    self._declaration_of.setdefault(_identity(arms), node)
+
+    def _is_second_name(self, declaration: Node) -> bool:
+        written = declaration.part("type")
+        return bool(written) and (
+            written in self._survey.reach.names or written.kind == Kind.INDEXED_ACCESS
+        )
+
+    def _deserves_a_name(self, arms: Sequence[Type]) -> bool:
+        """Whether a type that equals a named one is likely to have come from it."""
+        if len(arms) == 1:
+            record = self._survey.structures.get(arms[0].id)
+            return isinstance(record, Record) and bool(record.properties)
+        common = (
+            TypeFlag.STRING | TypeFlag.NUMBER | TypeFlag.BOOLEAN_LITERAL | TypeFlag.NULL
+        )
+        return sum(not each.flags & common for each in arms) > 1
+
+    def declared(self, node: Node, declaration: Node) -> m.Type:
+        """The body of a named type. The nodes differ for a generic one at its defaults."""
+        if node is not declaration:
+            arms = _arms(self._types[node], self._survey)
+            return self._unnamed(arms, None, declaration)
+        return self._written(node.part("type") or node)
+
+    def _lower(self, type: Type, hints: Iterable[Node | None], near: Node) -> m.Type:
+        """Its JSON values, of which `undefined` is none."""
+        arms = _arms(type, self._survey)
+        if hint := next((each for each in hints if self._fits(each, arms)), None):
+            return self._written(hint)
+        # `T | null` is a new union, so look for the name of `T` too.
+        nulls = [each for each in arms if each.flags & TypeFlag.NULL]
+        others = [each for each in arms if not each.flags & TypeFlag.NULL]
+        for core, rest in ((arms, []), (others, nulls)):
+            if declaration := self._declaration_of.get(_identity(core)):
+                named = m.Ref(self._definitions.of(declaration), at=near.at)
+                return _union([named, *(m.Null(at=near.at) for _ in rest)], near)
+        return self._unnamed(arms, None, near)
+
+    def _fits(self, hint: Node | None, arms: list[Type]) -> bool:
+        written = self._types.get(hint) if hint else None
+        if not written or (
+            written.flags & TypeFlag.UNION and written.id not in self._survey.members
+        ):
+            return False
+        return _identity(_arms(written, self._survey)) == _identity(arms)
+
+    def _written(self, node: Node) -> m.Type:
+        type = self._types[node]
+        if declaration := self._survey.reach.names.get(node):
+            return m.Ref(self._definitions.of(declaration), at=node.at)
+        if node.kind == Kind.PARENTHESIZED_TYPE:
+            return self._written(node.children()[0])
+        # `unknown` and `any` swallow the arms beside them.
+        is_top = type.flags & (TypeFlag.ANY | TypeFlag.UNKNOWN)
+        if node.kind == Kind.UNION_TYPE and not is_top:
+            return _union([self._written(each) for each in node.children()], node)
+        if node.kind == Kind.ENUM and self._lists_every_member(node):
+            return _union(
+                [self._written(each) for each in node.listed("members")], node
+            )
+        # The checker's replies spoil a lone surrogate, which the syntax keeps.
+        if node.kind == Kind.LITERAL_TYPE and type.flags & TypeFlag.STRING_LITERAL:
+            return m.Enum((node.children()[0].text,), at=node.at)
+        return self._unnamed(_arms(type, self._survey), node, node)
+
+    def _lists_every_member(self, enum: Node) -> bool:
+        members = [self._types[each] for each in enum.listed("members")]
+        return self._fits(enum, members)
+
+    def _unnamed(self, arms: list[Type], hint: Node | None, near: Node) -> m.Type:
+        if len(arms) == 1:
+            return self._single(arms[0], hint, near)
+        truths = [each for each in arms if each.flags & TypeFlag.BOOLEAN_LITERAL]
+        if len({each.value for each in truths}) == 2:
+            arms = [each for each in arms if not each.flags & TypeFlag.BOOLEAN_LITERAL]
+            return _union([m.Boolean(at=near.at), *self._each(arms, near)], near)
+        return _union(self._each(arms, near), near)
+
+    def _each(self, arms: list[Type], near: Node) -> list[m.Type]:
+        nulls_last = sorted(arms, key=lambda each: each.flags & TypeFlag.NULL)
+        return [self._lower(each, (), near) for each in nulls_last]
+
+    def _single(self, type: Type, hint: Node | None, near: Node) -> m.Type:
+        structure = self._survey.structures.get(type.id)
+        match structure:
+            case None:
+                return self._simple(type, near.at)
+            case Same(core) if core.flags & TypeFlag.TEMPLATE:
+                return self._text(self._survey.members[type.id], near.at)
+            case Same(core):
+                return self._single(core, None, near)
+            case Behaviour():
+                return m.Unsendable(_reason(structure), at=near.at)
+        if done := self._done.get((type.id, hint)):
+            return done
+        if cycle := self._open.get(type.id):
+            cycle.definition = cycle.definition or self._definitions.inner(
+                _cycle_name(near), near
+            )
+            return m.Ref(cycle.definition, at=near.at)
+        progress = self._open[type.id] = _InProgress()
+        if isinstance(structure, Items):
+            lowered: m.Type = self._array(structure, hint, near)
+        else:
+            lowered = self._object(type, structure, hint, near)
+        del self._open[type.id]
+        if progress.definition:
+            progress.definition.type = lowered
+            lowered = m.Ref(progress.definition, at=near.at)
+        self._done[type.id, hint] = lowered
+        return lowered
+
+    def _simple(self, type: Type, at: m.Location) -> m.Type:
+        flags = type.flags
+        if flags & TypeFlag.NUMBER_LITERAL and not math.isfinite(float(type.value)):
+            return m.Unsendable(f"{type.value} is not JSON: it is sent as null.", at=at)
+        if flags & TypeFlag.LITERAL:
+            return m.Enum((type.value,), at=at)
+        if flags & (TypeFlag.STRING | TypeFlag.TEMPLATE):
+            return self._text([type], at)
+        if flags & (TypeFlag.ANY | TypeFlag.UNKNOWN):
+            return m.Anything(unchecked=bool(flags & TypeFlag.ANY), at=at)
+        for flag, node in _PLAIN.items():
+            if flags & flag:
+                return node(at=at)
+        reasons = (reason for flag, reason in _UNSENDABLE.items() if flags & flag)
+        return m.Unsendable(
+            next(reasons, "An open type parameter has no JSON form."), at=at
+        )
+
+    def _text(self, types: Iterable[Type], at: m.Location) -> m.String:
+        templates = (each for each in types if each.flags & TypeFlag.TEMPLATE)
+        patterns = (pattern_of(each, self._survey) for each in templates)
+        return m.String(patterns=tuple(filter(None, patterns)), at=at)
+
+    def _may_be_undefined(self, type: Type) -> bool:
+        count = len(self._survey.members[type.id]) if type.flags & TypeFlag.UNION else 1
+        return len(_arms(type, self._survey)) < count
+
+    def _array(self, items: Items, hint: Node | None, near: Node) -> m.Array:
+        hints = _inner_hints(hint)
+        lowered = []
+        for place, type in enumerate(items.types):
+            flag = items.flags[place] if items.flags else 0
+            element = self._lower(type, hints[place : place + 1], near)
+            # JSON.stringify writes an undefined item as null.
+            if self._may_be_undefined(type) and flag != ElementFlag.OPTIONAL:
+                element = _union([element, m.Null(at=near.at)], near)
+            lowered.append(element)
+        fixed = (ElementFlag.REQUIRED, ElementFlag.OPTIONAL)
+        length = next((i for i, f in enumerate([*items.flags, 0]) if f not in fixed))
+        return m.Array(
+            _union(lowered[length:], near),
+            prefix=tuple(lowered[:length]),
+            min_items=items.flags.count(ElementFlag.REQUIRED),
+            max_items=None if lowered[length:] else length,
+            at=near.at,
+        )
+
+    def _object(
+        self, type: Type, record: Record, hint: Node | None, near: Node
+    ) -> m.Object:
+        # The last type argument is the value's, in `Record<Key, Value>`.
+        arguments = hint.listed("arguments")[-1:] if hint else []
+        is_meet = type.flags & TypeFlag.INTERSECTION
+        fields = [
+            self._field(each, arguments, near)
+            for each in record.properties
+            if not (is_meet and _BRAND_KEY.fullmatch(each.key))
+        ]
+        extras = []
+        for index in record.indexes:
+            place = index.declaration or near
+            value = self._lower(index.type, [place.part("type"), *arguments], place)
+            extras.append(
+                m.Extra(value, pattern_of(index.key, self._survey), at=place.at)
+            )
+        return m.Object(tuple(fields), tuple(extras), at=near.at)
+
+    def _field(self, member: Property, arguments: list[Node], near: Node) -> m.Field:
+        # An intersection's member has several declarations; the narrowest one counts.
+        arms = _arms(member.type, self._survey)
+        declarations = member.declarations[::-1]
+        fitting = (each for each in declarations if self._fits(each.part("type"), arms))
+        declaration = next(fitting, declarations[0] if declarations else None)
+        place = declaration or near
+        name = declaration and declaration.part("name")
+        hints = [declaration.part("type")] if declaration else [*arguments]
+        is_spoilt = "\ufffd" in member.key and name and name.kind == Kind.STRING
+        return m.Field(
+            name.text if name and is_spoilt else member.key,
+            self._lower(member.type, hints, place),
+            required=not (member.optional or self._may_be_undefined(member.type)),
+            notes=notes_of(declaration) if declaration else m.NO_NOTES,
+            at=(name or place).at,
+        )
+
+
+_PLAIN: dict[int, type[m.Number | m.Null | m.Object | m.Nothing]] = {
+    TypeFlag.NUMBER: m.Number,
+    TypeFlag.NULL: m.Null,
+    TypeFlag.NON_PRIMITIVE: m.Object,
+    TypeFlag.NEVER: m.Nothing,
+}
+
+
+def _reason(behaviour: Behaviour) -> str:
+    if behaviour.name in ("", "Function"):
+        return _FUNCTION
+    if behaviour.has_to_json:
+        fate = "it is sent as what its toJSON gives, and does not come back"
+    else:
+        fate = "JSON.stringify does not keep its contents"
+    article = "An" if behaviour.name[0] in "AEIO" else "A"
+    return f"{article} {behaviour.name} is not JSON: {fate}."
+
+
+def _inner_hints(hint: Node | None) -> list[Node]:
+    """The syntax of an array's item, or of each item of a tuple."""
+    if not hint or hint.kind not in TYPE_KINDS:
+        return []
+    if hint.kind == Kind.TYPE_OPERATOR:
+        return _inner_hints(hint.children()[0])
+    if hint.kind not in (Kind.ARRAY_TYPE, Kind.TUPLE_TYPE):
+        return hint.listed("arguments")
+    hints = []
+    for node in hint.children():
+        is_rest = node.source.startswith("...")
+        while node.kind in _ELEMENT_WRAPPERS:
+            node = node.children()[-1]
+        hints.append(next(iter(_inner_hints(node)), node) if is_rest else node)
+    return hints
+
+
+def _cycle_name(near: Node) -> str:
+    """Names a generic type's instance that holds itself, by the declaration around it."""
+    names = [name.source for n in (near, *near.ancestors()) if (name := n.part("name"))]
+    return f"{names[-1] if names else 'Nested'}Node"
+
+
+def _union(arms: list[m.Type], near: Node) -> m.Type:
+    """Literals that stand together on one line become one arm."""
+    merged: list[m.Type] = []
+    possible = (each for each in arms if not isinstance(each, m.Nothing))
+    for at, run in groupby(possible, lambda each: isinstance(each, m.Enum) and each.at):
+        if at:
+            values = {
+                json_key(v): v for e in run if isinstance(e, m.Enum) for v in e.values
+            }
+            merged.append(m.Enum(tuple(values.values()), at=at))
+        else:
+            merged += run
+    if len(merged) == 1:
+        return merged[0]
+    return m.Union(tuple(merged), at=near.at) if merged else m.Nothing(at=near.at)
