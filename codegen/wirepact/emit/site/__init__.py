@@ -1,0 +1,1 @@
+"""The static reference site: one page for each contract, and the schemas."""
