@@ -37,6 +37,16 @@ class JsonFile:
         return WirepactError(cause, remedy=remedy, file=self.path, line=line)
 
 
+def json_files(folder: Path) -> list[Path]:
+    """The files under a contract's folder that may be part of it, in a fixed order."""
+    paths = {path.relative_to(folder).parts: path for path in folder.rglob("*.json")}
+    return [
+        paths[parts]
+        for parts in sorted(paths)
+        if not any(part[0] == "." or part == "node_modules" for part in parts)
+    ]
+
+
 def read_json(path: Path) -> JsonFile:
     if path.is_file() and path.stat().st_size > MAX_FILE_BYTES:
         raise WirepactError(
@@ -56,10 +66,10 @@ def read_json(path: Path) -> JsonFile:
         ) from None
     except (RecursionError, ValueError):
         contents = None  # Too deep, or too long a number: the scan says where.
-    return JsonFile(path, contents, _scan(text, path))
+    return JsonFile(path, contents, member_lines(text, path))
 
 
-def _scan(text: str, path: Path) -> dict[Pointer, int]:
+def member_lines(text: str, path: Path) -> dict[Pointer, int]:
     """Find each member's line, and refuse what `json.loads` lets through."""
 
     def refuse(cause: str, remedy: str) -> WirepactError:

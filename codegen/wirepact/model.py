@@ -250,6 +250,8 @@ class Definition:
     """Its file, as identifiers: `v1/tag.schema.json` gives `("v1", "tag")`."""
     pointer: tuple[str | int, ...] | None = None
     """Where in its document a subschema accepts just this type. `()` is the root."""
+    merged: tuple[Definition, ...] = ()
+    """The named types that were merged into some part of it, and so left no `Ref`."""
 
     def __repr__(self) -> str:
         return f"<{self.name}>"

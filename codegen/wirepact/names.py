@@ -15,7 +15,7 @@ _LONGEST = 100
 
 # What generated modules import, define, or use in an annotation.
 _TAKEN_IN_PYTHON = """
-    Any Literal Never TypeAlias Union Codec ContractError UNSET Unset codecs operations
+    Any Final Literal Never TypeAlias Codec ContractError UNSET Unset codecs operations
     annotations dataclass field bool dict float int list str tuple
 """
 _TAKEN_IN_TYPESCRIPT = """

@@ -74,7 +74,8 @@ def _mend(token: str) -> str:
         return f"[{''.join(map(_mend, atoms))}]"
     is_escaped_mark = len(token) == 2 and token[0] == "\\" and not token[1].isalnum()
     if is_escaped_mark or token in "{}]":
-        return f"\\u{{{ord(token[-1]):x}}}"
+        mark = token[-1]
+        return f"\\x{ord(mark):02x}" if mark.isascii() else mark
     return token
 
 

@@ -1,6 +1,7 @@
 """Hand the keywords that have no static form to a library validator."""
 
 import json
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -8,13 +9,17 @@ import jsonschema_rs
 
 from ._runtime import ContractError, check_size, describe, hide_surrogates
 
+_HIDDEN = re.compile("[\U0010f800-\U0010ffff]")
+
 
 class _MaxBytes:
     def __init__(self, parent: Any, limit: int, path: Any) -> None:
         self.limit = limit
 
     def validate(self, value: Any) -> None:
-        check_size(value, self.limit)
+        # Give each lone surrogate its true length again.
+        text = json.dumps(value, ensure_ascii=False)
+        check_size(value, self.limit - 2 * len(_HIDDEN.findall(text)))
 
 
 def _refuse_to_fetch(uri: str) -> Any:

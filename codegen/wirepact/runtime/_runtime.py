@@ -1,13 +1,12 @@
-"""What the generated codecs share: JSON text, limits, errors and the rarer checks."""
+"""The codec class, with its JSON text, its limits and its errors."""
 
 import json
 import math
 import re
-from collections.abc import Callable, Hashable, Iterable
-from contextvars import ContextVar
+from collections.abc import Callable, Hashable
 from enum import Enum
 from gc import get_referents
-from typing import Any, Final, Generic, NoReturn, TypeVar
+from typing import Any, Final, Generic, TypeVar
 
 import msgspec.json
 
@@ -66,8 +65,10 @@ class ContractError(ValueError):
         )
 
     def __str__(self) -> str:
-        arm = f" (in {self.args[3]})" if len(self.args) > 3 else ""
-        return f"{self.path}: expected {self.expected}, found {self.found}{arm}"
+        # The classes on the way down, which show the arm that each tag chose.
+        classes = " > ".join(dict.fromkeys(self.args[3:]))
+        text = f"{self.path}: expected {self.expected}, found {self.found}"
+        return f"{text} (in {classes})" if classes else text
 
     def __repr__(self) -> str:
         return f"ContractError({str(self)!r})"
@@ -93,17 +94,13 @@ def wrong(expected: str, value: Any) -> ContractError:
     return ContractError(expected, (value,), ())
 
 
-def refuse(expected: str, value: Any) -> NoReturn:
-    raise ContractError(expected, (value,), ())
-
-
-def within(error: Exception, step: str | int, owner: str = "") -> ContractError:
+def within(error: Exception, step: str | int, *owner: str) -> ContractError:
     """Add one step to the front of an error's location. A KeyError is a missing key."""
     if isinstance(error, ContractError):
         expected, found, location, *inner = error.args
-        error.args = (expected, found, (step, *location), *(inner or owner.split()))
+        error.args = (expected, found, (step, *location), *owner, *inner)
         return error
-    return ContractError("this required key", "nothing", (step,), *owner.split())
+    return ContractError("this required key", "nothing", (step,), *owner)
 
 
 def wrong_tag(data: dict[str, Any], key: str, expected: str) -> ContractError:
@@ -295,24 +292,12 @@ ANY_JSON: Final[Codec[Any]] = Codec("any JSON", lambda data: data, copy_json)
 NO_JSON: Final[Codec[None]] = Codec("no value", _nothing, _nothing)
 
 
-# Checks
-
-
-def as_integer(value: Any) -> int:
-    """3.0 is an integer too."""
-    if type(value) is float and value.is_integer():
-        return int(value)
-    raise wrong("an integer", value)
-
-
-def is_multiple(value: float, step: float) -> bool:
-    """By the decimal digits, so that 0.3 is a multiple of 0.1."""
-    if type(value) is int and type(step) is int:
-        return not value % step
-    from fractions import Fraction
-
-    top, bottom = (Fraction(repr(n) if type(n) is float else n) for n in (value, step))
-    return not top % bottom
+def fits(check: Step, data: Any) -> bool:
+    try:
+        check(data)
+    except ContractError:
+        return False
+    return True
 
 
 def json_key(value: Any) -> Hashable:
@@ -322,13 +307,6 @@ def json_key(value: Any) -> Hashable:
     if type(value) is list:
         return ("array", *map(json_key, value))
     return (type(value) is bool, value)
-
-
-def check_unique(items: list[Any]) -> None:
-    first: dict[Hashable, int] = {}
-    for index, item in enumerate(items):
-        if (earlier := first.setdefault(json_key(item), index)) != index:
-            raise ContractError("unique items", f"a repeat of item {earlier}", (index,))
 
 
 def check_size(data: Any, limit: int) -> None:
@@ -357,155 +335,3 @@ def _longer_in_javascript(number: float) -> int:
     else:
         length = len(repr(number).replace("e-0", "e-"))
     return length - len(_print(number))
-
-
-def fits(check: Step, data: Any) -> bool:
-    try:
-        check(data)
-    except ContractError:
-        return False
-    return True
-
-
-def each_item(step: Step, items: Iterable[Any], start: int = 0) -> list[Any]:
-    results: list[Any] = []
-    try:
-        for item in items:
-            results.append(step(item))
-    except ContractError as error:
-        raise within(error, start + len(results)) from None
-    return results
-
-
-def check_keys(check: Step, data: dict[str, Any]) -> None:
-    try:
-        for key in data:
-            check(key)
-    except ContractError as error:
-        expected = f"a key that is {error.expected}"
-        raise ContractError(expected, (key,), (key,)) from None
-
-
-def each_member(
-    members: Any,
-    declared: frozenset[str],
-    rules: tuple[tuple[Callable[[str], object] | None, Step], ...],
-    otherwise: Step | None = None,
-) -> dict[str, Any]:
-    """Convert each undeclared member by the first rule that takes its key."""
-    results = {}
-    try:
-        for key, value in members.items():
-            if key not in declared:
-                for applies, step in rules:
-                    if applies is None or applies(key):
-                        results[key] = step(value)
-                        break
-                else:
-                    results[key] = otherwise(value) if otherwise else value
-    except ContractError as error:
-        raise within(error, key) from None
-    return results
-
-
-def checked_extra(extra: Any, declared: frozenset[str]) -> Any:
-    """A dict of undeclared members, as a caller filled it in."""
-    if not isinstance(extra, dict):
-        raise wrong("a dict", extra)
-    for key in extra:
-        if type(key) is not str:
-            raise wrong("text for each key", key)
-        if key in declared:
-            raise ContractError("this key as a field", "it in `extra`", (key,))
-    return extra
-
-
-def no_key(value: Any) -> NoReturn:
-    raise wrong("no such key", value)
-
-
-# Unions
-
-Arm = tuple[Step, frozenset[str], frozenset[str]]
-"""A function, the keys that its arm requires, and those that it declares."""
-
-
-def _nearest(errors: list[ContractError], value: Any) -> ContractError:
-    """The failure of the arm that got furthest."""
-    deepest = max(len(error.args[2]) for error in errors)
-    nearest = [error for error in errors if len(error.args[2]) == deepest]
-    if deepest or len(nearest) == 1:
-        return nearest[0]
-    options = list(dict.fromkeys(error.expected for error in nearest))
-    return wrong(" or ".join(options[:6])[:400], value)
-
-
-def first_fit(steps: Iterable[Step], value: Any) -> Any:
-    errors = []
-    for step in steps:
-        try:
-            return step(value)
-        except ContractError as error:
-            errors.append(error)
-    raise _nearest(errors, value)
-
-
-def best_fit(arms: tuple[Arm, ...], data: dict[str, Any]) -> Any:
-    """Read by the arm that knows the most keys, of those that accept the object."""
-    keys = data.keys()
-    possible = [arm for arm in arms if keys >= arm[1]]
-    if len(possible) == 1:
-        return possible[0][0](data)
-    ranked = sorted(possible or arms, key=lambda arm: -len(keys & arm[2]))
-    return first_fit([arm[0] for arm in ranked], data)
-
-
-def only_fit(steps: Iterable[Step], data: Any) -> Any:
-    results, errors = [], []
-    for step in steps:
-        try:
-            results.append(step(data))
-        except ContractError as error:
-            errors.append(error)
-    if len(results) > 1:
-        found = f"{describe(data)}, which fits {len(results)}"
-        raise ContractError("a value that fits exactly one alternative", found, ())
-    if not results:
-        raise _nearest(errors, data)
-    return results[0]
-
-
-def by_base_class(writers: dict[type, Step], value: Any, expected: str) -> Any:
-    for base in type(value).__mro__:
-        if base in writers:
-            return writers[base](value)
-    raise wrong(expected, value)
-
-
-_memo: Final[ContextVar[dict[Any, Any] | None]] = ContextVar("memo", default=None)
-
-
-def remembered(step: Step) -> Step:
-    """Judge each value once, where nested alternatives would take exponential time."""
-
-    def recall(value: Any) -> Any:
-        memo = _memo.get()
-        if memo is None:
-            token = _memo.set({})
-            try:
-                return step(value)
-            finally:
-                _memo.reset(token)
-        key = (step, id(value))
-        if key not in memo:
-            # The entry holds the value, so that its id is not used again.
-            try:
-                memo[key] = (value, step(value), None)
-            except ContractError as error:
-                memo[key] = (value, None, error.args)
-        _, result, failure = memo[key]
-        if failure:
-            raise ContractError(*failure)
-        return result
-
-    return recall

@@ -11,7 +11,15 @@ from wirepact.shapes import json_key
 
 CHOICES = ("oneOf", "anyOf")
 _SHAPING = frozenset(
-    ["type", "enum", "properties", "patternProperties", "additionalProperties", "items", "prefixItems"]
+    [
+        "type",
+        "enum",
+        "properties",
+        "patternProperties",
+        "additionalProperties",
+        "items",
+        "prefixItems",
+    ]
 )
 _ALL_TYPES = frozenset(
     ("object", "array", "string", "number", "integer", "boolean", "null")
@@ -111,17 +119,11 @@ class Conjunctions:
         """Whether the part says what a value is made of, not only what it must avoid."""
         if part not in self._shaping:
             words = part.schema.words
-            self._shaping[part] = (
-                any(
-                    [
-                        self.shapes_the_type(p)
-                        for a in part.arms
-                        for p in self.of(a).parts
-                    ]
-                )
-                if part.choice
-                else "const" in words or not _SHAPING.isdisjoint(words)
-            )
+            if part.choice:
+                below = [each for arm in part.arms for each in self.of(arm).parts]
+                self._shaping[part] = any(map(self.shapes_the_type, below))
+            else:
+                self._shaping[part] = "const" in words or not _SHAPING.isdisjoint(words)
         return self._shaping[part]
 
     def tags(self, schema: Schema) -> dict[str, Json]:

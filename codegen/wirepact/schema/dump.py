@@ -82,7 +82,7 @@ class SchemaWriter:
         """The schema with its notes, where this writer keeps them."""
         lead = _present(description=notes.description or None)
         rest = _present(deprecated=notes.deprecated or None)
-        rest |= {"default": value for value in notes.default}
+        rest |= {"default": notes.default[0]} if notes.default else {}
         rest |= _present(examples=list(notes.examples) or None)
         if not (self.notes and (lead or rest)):
             return schema

@@ -91,12 +91,13 @@ class Lowering:
             definition.type = self._alias(whole, definition.at, schema) or self._build(
                 whole, Hint(definition), definition.at
             )
+            definition.merged = tuple(self._lenders[definition])[1:]
 
     def _alias(
         self, whole: Conjunction, at: m.Location, itself: Schema | None = None
     ) -> m.Ref | None:
         for member in whole.members:
-            if member in self._named and member is not itself:  # noqa: SIM102
+            if member in self._named and member is not itself:
                 if self._conjunctions.of(member).key == whole.key:
                     return m.Ref(self._named[member], at=at)
         return None
@@ -161,12 +162,29 @@ class Lowering:
                     covered.update(part.members)
         return bases
 
+    def _only_refined(self, whole: Conjunction) -> Schema | None:
+        """The named type to which the conjunction adds nothing but conditions."""
+        if len(bases := self._bases(whole)) != 1:
+            return None
+        for part in whole.key - self._conjunctions.of(bases[0]).key:
+            adds_checks = not keywords.OF_ONE_KIND.isdisjoint(part.schema.words)
+            if self._conjunctions.shapes_the_type(part) or (
+                adds_checks and not part.choice
+            ):
+                return None
+        return bases[0]
+
     def _build(
         self, whole: Conjunction, hint: Hint, at: m.Location, arms: int = 1
     ) -> m.Type:
         for base in self._bases(whole):
             self.complete(base)
             self._lenders[hint.owner] |= self._lenders[self._named[base]]
+        base_type: m.Type | None = None
+        if named := self._only_refined(whole):
+            base_type = m.Ref(self._named[named], at=at)
+            covered = self._conjunctions.of(named).key
+            whole = Conjunction((p for p in whole.parts if p not in covered), ())
         choices = [part for part in whole.parts if part.choice]
         for choice in choices:
             fits = arms == 1 or arms * len(choice.arms) <= _MOST_ARMS
@@ -178,9 +196,9 @@ class Lowering:
             )
             for each in choices
         ]
-        if whole.literals is not None:
+        if not base_type and whole.literals is not None:
             base_type = self._literals(whole, hint, at)
-        else:
+        elif not base_type:
             base_type = self._by_kind(whole, hint, at)
         for schema in whole.own:
             conditions += self._conditions(schema, hint.then("Condition"))

@@ -10,7 +10,7 @@ from urllib.parse import urldefrag, urljoin
 
 from wirepact import patterns
 from wirepact.errors import WirepactError
-from wirepact.jsonfiles import JsonFile, Pointer, read_json
+from wirepact.jsonfiles import JsonFile, Pointer, json_files, read_json
 from wirepact.model import Json, Location
 from wirepact.schema import keywords
 from wirepact.schema.keywords import Draft
@@ -65,16 +65,6 @@ class Place:
         return self.source.file.error((*self.pointer, *steps), cause, remedy)
 
 
-def json_files(folder: Path) -> list[Path]:
-    """The files under a contract's folder that may be part of it, in a fixed order."""
-    paths = {path.relative_to(folder).parts: path for path in folder.rglob("*.json")}
-    return [
-        paths[parts]
-        for parts in sorted(paths)
-        if not any(part[0] == "." or part == "node_modules" for part in parts)
-    ]
-
-
 def own_sources(path: Path) -> list[Source]:
     if not path.is_dir():
         file = read_json(path)
@@ -125,8 +115,12 @@ def _unbundle(file: JsonFile) -> list[Source]:
         return []
     try:
         return [
-            Source(file, ("$defs", key), file.contents["$defs"][key], str(name), True)
-            for key, name in header["files"].items()
+            Source(file, ("$defs", key), file.contents["$defs"][key], str(name), is_own)
+            for is_own, listed in (
+                (True, header["files"]),
+                (False, header["references"]),
+            )
+            for key, name in listed.items()
         ]
     except (KeyError, TypeError, AttributeError):
         raise file.error(
