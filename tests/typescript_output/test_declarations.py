@@ -11,13 +11,18 @@ from wirepact.schema.load import load_contract
 
 TEXT = {"type": "string"}
 COUNT = {"type": "integer"}
-PAIR = {"type": "array", "prefixItems": [TEXT, COUNT]}
+LIST = {"type": "array"}
+PAIR = LIST | {"prefixItems": [TEXT, COUNT]}
 MAP = {"type": "object", "additionalProperties": TEXT}
 
 SPELLINGS = {
     "Tuple": (PAIR | {"items": False, "minItems": 1}, "= [string, number?];"),
     "OpenTuple": (PAIR | {"minItems": 5}, "= [string, number, ...unknown[]];"),
     "CutTuple": (PAIR | {"maxItems": 1}, "= [string?];"),
+    "Nest": (
+        {"type": ["array", "null"], "prefixItems": [LIST | {"items": ref("Nest")}]},
+        "= [item0?: Nest[], ...rest: unknown[]] | null;",
+    ),
     "Long": ({"type": "array", "items": COUNT, "maxItems": 750}, "= number[];"),
     "Mixed": ({"type": "array", "items": {"enum": ["a", -1]}}, '= ("a" | -1)[];'),
     "Nullable": ({"type": ["string", "null"]}, "= string | null;"),

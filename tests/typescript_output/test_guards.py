@@ -1,7 +1,9 @@
 import json
+from random import Random
 
 import pytest
 
+from drift.random_schemas import any_schema, any_value
 from typescript_output.workspace import Workspace, definitions, record, ref
 from wirepact.schema.judge import judge
 
@@ -26,10 +28,11 @@ CASES = {
                 tagged("web", via={"const": "get"}, url=TEXT),
                 tagged("web", via={"const": "find"}, query=TEXT),
                 tagged(1),
+                tagged([1]),
                 {"type": "null"},
             ]
         },
-        [None, {"kind": 1}, {"kind": "web", "via": "find", "query": ""}],
+        [None, {"kind": 1}, {"kind": [1]}, {"kind": "web", "via": "find", "query": ""}],
         [[], {}, {"kind": "1"}, {"kind": True}, {"kind": "web", "via": "get"}],
     ),
     "Fallback": (
@@ -60,6 +63,17 @@ CASES = {
         {"anyOf": [{"items": TEXT}, True], "unevaluatedItems": COUNT},
         [["a", "b"], [1]],
         [["a", 1]],
+    ),
+    "Short": ({"prefixItems": [TEXT], "contains": TEXT}, [["a"]], [[], [1, "a"]]),
+    "Rows": ({"items": {"contains": TEXT}}, [[["a"]]], [[["a"], []]]),
+    "Keyed": (
+        {
+            "anyOf": [record(a=TEXT), {"type": "object"}],
+            "patternProperties": {"^x": TEXT},
+            "unevaluatedProperties": False,
+        },
+        [{"x": ""}],
+        [{"x": "", "a": 1}],
     ),
     "Distinct": (
         {"type": "array", "uniqueItems": True},
@@ -193,3 +207,23 @@ def test_long_chains_and_wide_unions_compile(workspace):
     questions = [("Link0", '{"next":{}}'), ("Link999", '{"kind":999}')]
     answers = workspace.judge([("large", *each) for each in questions])
     assert [each["accepted"] for each in answers] == [True, True]
+
+
+def test_random_schemas_agree_with_a_reference_validator(tmp_path):
+    random = Random(0)
+    schemas = {}
+    for family in range(50):
+        names = [f"T{family}{letter}" for letter in "ABC"]
+        schemas |= {name: any_schema(random, names) for name in names}
+    space = Workspace(tmp_path)
+    space.add("random", definitions(**schemas))
+    space.compile()
+    cases = [
+        (name, value, fits(value))
+        for name in schemas
+        for fits in [judge(space.contracts["random"].definitions[name].type)]
+        for value in (any_value(random) for _ in range(60))
+    ]
+    answers = space.judge([("random", n, json.dumps(v)) for n, v, _ in cases])
+    assert sum(verdict for *_, verdict in cases) > len(cases) / 20
+    assert not [c for c, a in zip(cases, answers, strict=True) if c[2] != a["accepted"]]

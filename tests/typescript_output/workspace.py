@@ -80,7 +80,7 @@ class Workspace:
             encoding="utf-8",
             timeout=300,
         )
-        assert done.returncode == 0, done.stdout[:4000] + done.stderr[:4000]
+        assert done.returncode == 0, done.stdout[:4000] + done.stderr[-4000:]
         return done.stdout
 
 

@@ -16,6 +16,7 @@ def for_ajv(schema: Json) -> Json:
         return {"x-unsupported": "`unevaluatedItems` together with `contains`"}
     for each in parts:
         _respell_proto(each)
+        _respell_array(each)
         if "if" in each and keywords & {"unevaluatedItems", "unevaluatedProperties"}:
             _respell_conditional(each)
     return schema
@@ -43,6 +44,16 @@ def _respell_proto(schema: dict[str, Json]) -> None:
             while pattern in patterns:
                 pattern = f"(?:{pattern})"
             patterns[pattern] = schema[keyword].pop("__proto__")
+
+
+def _respell_array(schema: dict[str, Json]) -> None:
+    """Where an array has no item to test, Ajv goes on with an unset or a stale verdict."""
+    if "contains" in schema and schema.get("minContains", 1):
+        schema["minItems"] = max(schema.get("minItems", 0), 1)
+    prefix = schema.get("prefixItems", ())
+    if len(prefix) > schema.get("minItems", 0):
+        schema.setdefault("allOf", []).append({"prefixItems": prefix})
+        schema["prefixItems"] = [True] * len(prefix)
 
 
 def _respell_conditional(schema: dict[str, Json]) -> None:

@@ -108,14 +108,22 @@ class Declarations:
         return ["unknown"]
 
     def _array(self, node: m.Array) -> str:
-        slots = [
-            self._text(each) if index < node.min_items else f"{self._operand(each)}?"
-            for index, each in enumerate(node.prefix)
-        ]
-        if isinstance(node.items, m.Nothing):
-            return f"[{', '.join(slots)}]"
-        rest = f"{self._operand(node.items)}[]"
-        return f"[{', '.join(slots)}, ...{rest}]" if slots else rest
+        rest = self._operand(node.items)
+        if not node.prefix:
+            return "[]" if rest == "never" else f"{rest}[]"
+        required = list(map(self._text, node.prefix[: node.min_items]))
+        optional = list(map(self._operand, node.prefix[node.min_items :]))
+        if any("[" in each for each in (*optional, rest)):
+            # An alias may recur within such a slot only if the slots have labels.
+            slots = [
+                f"item{index}{'' if index < node.min_items else '?'}: {each}"
+                for index, each in enumerate(required + optional)
+            ]
+            spread = f"...rest: {rest}[]"
+        else:
+            slots = required + [f"{each}?" for each in optional]
+            spread = f"...{rest}[]"
+        return f"[{', '.join(slots if rest == 'never' else [*slots, spread])}]"
 
     def _operand(self, node: m.Type) -> str:
         arms = self._arms(node)

@@ -4,17 +4,12 @@ Two keywords of `runtime.ts` stand beside the standard ones: `x-type` refers to 
 entry, and `x-dispatch` sends a value straight to the arms of a union that it may fit.
 """
 
-from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Iterable
 
 from wirepact import model as m
+from wirepact.emit.python.dispatch import Dispatch, Plan, Trial
 from wirepact.emit.typescript.ajv_repairs import for_ajv
-from wirepact.emit.typescript.stating import is_literal
 from wirepact.schema.dump import SchemaWriter
-from wirepact.shapes import KINDS, alternatives, json_key, kinds, literals
-
-# An arm that lacks the tag is repeated under each of its values.
-_MOST_UNTAGGED_ARMS = 3
 
 
 def guard_schemas(contract: m.Contract) -> dict[str, m.Json]:
@@ -25,6 +20,7 @@ def guard_schemas(contract: m.Contract) -> dict[str, m.Json]:
 class _Writer(SchemaWriter):
     def __init__(self, definitions: list[m.Definition]) -> None:
         super().__init__(self._refer, notes=False)
+        self._dispatch = Dispatch()
         self._keys = {each: each.name for each in definitions}
         self._pending = definitions
         self._entries: dict[str, m.Json] = {}
@@ -57,75 +53,27 @@ class _Writer(SchemaWriter):
         return super().write(node)
 
     def _by_kind(self, union: m.Union) -> m.Json:
-        possible = [(arm, kinds(arm)) for arm in union.arms]
-        cases: dict[tuple[m.Type, ...], list[str]] = defaultdict(list)
-        for kind in KINDS:
-            if arms := tuple(arm for arm, its in possible if kind in its):
-                cases[arms].append(kind)
-        written = [
-            [names, self._choice(arms, union, names == ["object"])]
-            for arms, names in cases.items()
-        ]
-        if len(written) < 2:
-            return written[0][1] if written else False
-        return {"x-dispatch": {"cases": written}}
+        cases = self._cases(self._dispatch.plans(union).items(), union)
+        if len(cases) < 2:
+            return cases[0][1] if cases else False
+        return {"x-dispatch": {"cases": cases}}
 
-    def _choice(self, arms: Sequence[m.Type], union: m.Union, by_tag: bool) -> m.Json:
-        if len(arms) == 1:
-            return self.write(arms[0])
-        # An arm that stands twice must count twice against `oneOf`.
-        by_tag = by_tag and len(set(arms)) == len(arms)
-        if by_tag and (dispatch := self._by_tag(arms, union)):
-            return {"x-dispatch": dispatch}
-        return super().write(m.Union(tuple(arms), union.exclusive))
+    def _cases(
+        self, plans: Iterable[tuple[m.Json, Plan]], union: m.Union
+    ) -> list[m.Json]:
+        """Each plan as a schema, after all the choices that lead to it."""
+        grouped: dict[object, tuple[list[m.Json], Plan]] = {}
+        for choice, plan in plans:
+            same = plan.arms if isinstance(plan, Trial) else plan
+            grouped.setdefault(same, ([], plan))[0].append(choice)
+        return [[each, self._follow(plan, union)] for each, plan in grouped.values()]
 
-    def _by_tag(self, arms: Sequence[m.Type], union: m.Union) -> m.Json:
-        tags = {arm: _tags(arm) for arm in arms}
-        best: m.Json = None
-        largest_case = len(arms)
-        candidates = arms[: _MOST_UNTAGGED_ARMS + 1]
-        for key in dict.fromkeys(key for arm in candidates for key in tags[arm]):
-            untagged = [arm for arm in arms if key not in tags[arm]]
-            cases = _cases({arm: tags[arm].get(key, {}) for arm in arms})
-            largest = len(untagged) + max(map(len, cases), default=len(arms))
-            if len(untagged) <= _MOST_UNTAGGED_ARMS and largest < largest_case:
-                best, largest_case = (key, cases, untagged), largest
-        if best is None:
-            return None
-        key, cases, untagged = best
-        written = [
-            [values, self._choice([*tagged, *untagged], union, by_tag=True)]
-            for tagged, values in cases.items()
-        ]
-        rest = {"otherwise": self._choice(untagged, union, False)} if untagged else {}
-        return {"tag": key, "cases": written} | rest
-
-
-def _tags(arm: m.Type) -> dict[str, dict[Hashable, m.Json]]:
-    """The keys that each object of the arm must set to a literal, with the values."""
-    objects = [each for each in alternatives(arm) if "object" in kinds(each)]
-    found: dict[str, list[list[m.Json]]] = defaultdict(list)
-    for each in objects:
-        for field in each.fields if isinstance(each, m.Object) else ():
-            values = literals(field.type) if field.required else None
-            if values and all(map(is_literal, values)):
-                found[field.key].append(values)
-    return {
-        key: {json_key(value): value for values in lists for value in values}
-        for key, lists in found.items()
-        if len(lists) == len(objects)
-    }
-
-
-def _cases(
-    values_of: dict[m.Type, dict[Hashable, m.Json]],
-) -> dict[tuple[m.Type, ...], list[m.Json]]:
-    """Each set of arms that shares a tag's value, with all the values that it shares."""
-    arms_of: dict[Hashable, list[m.Type]] = defaultdict(list)
-    for arm, values in values_of.items():
-        for key in values:
-            arms_of[key].append(arm)
-    cases: dict[tuple[m.Type, ...], list[m.Json]] = defaultdict(list)
-    for key, arms in arms_of.items():
-        cases[tuple(arms)].append(values_of[arms[0]][key])
-    return cases
+    def _follow(self, plan: Plan, union: m.Union) -> m.Json:
+        if isinstance(plan, Trial):
+            if len(plan.arms) == 1:
+                return self.write(plan.arms[0])
+            return super().write(m.Union(plan.arms, union.exclusive))
+        dispatch = {"tag": plan.key, "cases": self._cases(plan.cases, union)}
+        if (otherwise := self._follow(plan.otherwise, union)) is not False:
+            dispatch["otherwise"] = otherwise
+        return {"x-dispatch": dispatch}

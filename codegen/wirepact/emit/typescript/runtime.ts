@@ -1,11 +1,12 @@
 // What the guards share: Ajv, made to judge a value as the Python codecs do.
 
-import { _, Ajv2020 } from "ajv/dist/2020.js";
+import { _, Ajv2020, Name } from "ajv/dist/2020.js";
 import type {
   AnySchema,
   CodeKeywordDefinition,
   ErrorObject,
   JSONType,
+  KeywordCxt,
   ValidateFunction,
 } from "ajv/dist/2020.js";
 
@@ -120,13 +121,20 @@ export class Guards {
     const { tag, cases, otherwise } = dispatch;
     const rest: Arm | undefined = otherwise === undefined ? undefined : { schema: otherwise };
     const arms = new Map<unknown, Arm>();
+    // A string, the usual tag, is its own key. JSON text in a map apart serves the rest.
+    const others = new Map<unknown, Arm>();
     for (const [choices, schema] of cases) {
-      for (const choice of choices) arms.set(choice, { schema });
+      for (const choice of choices) {
+        if (typeof choice === "string") arms.set(choice, { schema });
+        else others.set(canonical(choice), { schema });
+      }
     }
     return (value) => {
       const kind = kindOf(value);
       if (tag !== undefined && kind !== "object") return undefined;
-      const arm = arms.get(tag === undefined ? kind : member(value, tag)) ?? rest;
+      const choice = tag === undefined ? kind : member(value, tag);
+      const arm =
+        (typeof choice === "string" ? arms.get(choice) : others.get(canonical(choice))) ?? rest;
       return arm && (arm.validate ??= this.compile(arm.schema));
     };
   }
@@ -170,19 +178,25 @@ function exactAjv(): Ajv2020 {
   defineKeyword(ajv, "x-unsupported", [], (what: string) => () => {
     throw new Error(`The guards cannot check ${what}. State this type without one of them.`);
   });
-  // Where the value decides how many items were evaluated, Ajv misreads "all" and "none".
-  const original = ajv.getKeyword("unevaluatedItems") as CodeKeywordDefinition;
-  ajv.removeKeyword("unevaluatedItems").addKeyword({
-    ...original,
-    code(context) {
-      const { gen, it } = context;
-      if (typeof it.items === "object") {
-        it.items = gen.const("evaluated", _`${it.items} === true ? Infinity : ${it.items} || 0`);
-      }
-      original.code(context);
-    },
+  // Where the value decides what was evaluated, Ajv misreads "all" and "none".
+  prepareKeyword(ajv, "unevaluatedItems", ({ gen, it }) => {
+    if (it.items instanceof Name) {
+      it.items = gen.const("evaluated", _`${it.items} === true ? Infinity : ${it.items} || 0`);
+    }
+  });
+  prepareKeyword(ajv, "patternProperties", ({ gen, it }) => {
+    if (it.props instanceof Name) gen.assign(it.props, _`${it.props} || Object.create(null)`);
   });
   return ajv;
+}
+
+function prepareKeyword(ajv: Ajv2020, keyword: string, step: (context: KeywordCxt) => void): void {
+  const definition = ajv.getKeyword(keyword) as CodeKeywordDefinition;
+  const { code } = definition;
+  definition.code = (context) => {
+    step(context);
+    code(context);
+  };
 }
 
 function defineKeyword<S>(

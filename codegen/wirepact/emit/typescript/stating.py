@@ -21,7 +21,7 @@ def stated(node: m.Type) -> m.Type:
     match node:
         case m.Number() | m.String():
             return type(node)(at=node.at)
-        case m.Enum() if not all(map(is_literal, node.values)):
+        case m.Enum() if not all(map(_is_literal, node.values)):
             return _union([_type_of(each, node.at) for each in node.values], node.at)
         case m.Array():
             prefix = node.prefix[: node.max_items]
@@ -66,7 +66,7 @@ def unstated(node: m.Type) -> Iterator[Refinement]:
                 minLength=node.min_length or None, maxLength=node.max_length
             )
             yield from (("pattern", each) for each in node.patterns)
-        case m.Enum() if not all(map(is_literal, node.values)):
+        case m.Enum() if not all(map(_is_literal, node.values)):
             yield "enum", list(node.values)
         case m.Array():
             yield from _given(
@@ -121,15 +121,14 @@ def _union(arms: list[m.Type], at: m.Location) -> m.Type:
     return m.Union(tuple(arms), at=at) if arms else m.Nothing(at=at)
 
 
-def is_literal(value: m.Json) -> bool:
-    """Whether a literal type, or JavaScript's `===`, picks out just this value."""
+def _is_literal(value: m.Json) -> bool:
     if isinstance(value, int | float):
         return abs(value) <= _LARGEST_EXACT_INTEGER
     return not isinstance(value, list | dict)
 
 
 def _type_of(value: m.Json, at: m.Location) -> m.Type:
-    if is_literal(value):
+    if _is_literal(value):
         return m.Enum((value,), at=at)
     if isinstance(value, list):
         items = tuple(_type_of(each, at) for each in value)
