@@ -7,10 +7,14 @@ from pathlib import Path
 from wirepact.errors import WirepactError
 from wirepact.typescript.program import Program
 from wirepact.typescript.protocol import Symbol, SymbolFlag
-from wirepact.typescript.syntax import Kind, Node, error_at
+from wirepact.typescript.syntax import Kind, Node
 from wirepact.typescript.unresolved import broken_import, missing_module, unresolved
 
 _NAMED_TYPES = (Kind.INTERFACE, Kind.TYPE_ALIAS, Kind.ENUM)
+
+
+class NameClashError(WirepactError):
+    """Two entry files export different things under one name."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,10 +71,12 @@ def find_exports(
 def _add(found: dict[str, Export], export: Export) -> None:
     first = found.setdefault(export.name, export).declarations[0]
     if first is not export.declarations[0]:
-        raise error_at(
-            export.declarations[0],
+        at = export.declarations[0].at
+        raise NameClashError(
             f"{export.name} is also exported, as something else, from {first.at.file}:{first.at.line}.",
-            "Make the two files two mirrors, or exclude the name.",
+            remedy="Make the two files two mirrors, or exclude the name.",
+            file=at.file,
+            line=at.line,
         )
 
 

@@ -73,7 +73,7 @@ def _run_npm(folder: Path) -> None:
     (folder / "package.json").write_text('{"private": true}')
     flags = ["--ignore-scripts", "--include=optional", "--no-audit", "--no-fund"]
     try:
-        said = subprocess.run(
+        done = subprocess.run(
             [npm, "install", "--prefix", folder, *flags, f"typescript@{VERSION}"],
             cwd=folder,
             stdin=subprocess.DEVNULL,
@@ -81,12 +81,13 @@ def _run_npm(folder: Path) -> None:
             encoding="utf-8",
             errors="replace",
             timeout=_INSTALL_SECONDS,
-        ).stderr
+        )
     except subprocess.TimeoutExpired:
         said = f"no answer in {_INSTALL_SECONDS} seconds"
     else:
-        if _binary_in(folder):
+        if done.returncode == 0 and _binary_in(folder):
             return
+        said = done.stderr
     reason = " ".join(said.splitlines()[:3]) or "it has no build for this platform"
     raise WirepactError(
         f"npm could not install TypeScript {VERSION}: {reason}.",

@@ -83,6 +83,7 @@ class _Lowering:
         self._types = survey.reach.types
         self._definitions = definitions
         self._done: dict[tuple[int, Node | None], m.Type] = {}
+        self._fields: dict[tuple[Node, str, int, bool], m.Field] = {}
         self._open: dict[int, _InProgress] = {}
         # For a type that comes with no syntax, as from `z.infer` or a type argument.
         self._declaration_of: dict[frozenset[int], Node] = {}
@@ -95,8 +96,9 @@ class _Lowering:
                     self._declaration_of.setdefault(_identity(arms), node)
 
     def _is_second_name(self, declaration: Node) -> bool:
-        written = declaration.part("type")
-        return bool(written) and (
+        if not (written := declaration.part("type")):
+            return False
+        return (
             written in self._survey.reach.names or written.kind == Kind.INDEXED_ACCESS
         )
 
@@ -270,7 +272,26 @@ class _Lowering:
             extras.append(
                 m.Extra(value, pattern_of(index.key, self._survey), at=place.at)
             )
-        return m.Object(tuple(fields), tuple(extras), at=near.at)
+        bases = [
+            m.Ref(self._definitions.of(each), at=near.at)
+            for each in self._bases(type, hint)
+        ]
+        return m.Object(tuple(fields), tuple(extras), bases=tuple(bases), at=near.at)
+
+    def _bases(self, type: Type, hint: Node | None) -> Iterable[Node]:
+        """The named types that an interface extends, or an intersection joins."""
+        if hint and hint.kind == Kind.INTERFACE:
+            written = (
+                n for clause in hint.listed("heritage") for n in clause.children()
+            )
+            found = map(self._survey.reach.names.get, written)
+            return (
+                each
+                for each in found
+                if each and self._types[each].id in self._survey.structures
+            )
+        members = self._survey.members.get(type.id, ())
+        return filter(None, (self._declaration_of.get(_identity([e])) for e in members))
 
     def _field(self, member: Property, arguments: list[Node], near: Node) -> m.Field:
         # An intersection's member has several declarations; the narrowest one counts.
@@ -279,16 +300,22 @@ class _Lowering:
         fitting = (each for each in declarations if self._fits(each.part("type"), arms))
         declaration = next(fitting, declarations[0] if declarations else None)
         place = declaration or near
+        # An inherited field is the very node that its base holds.
+        identity = (place, member.key, member.type.id, member.optional)
+        if identity in self._fields:
+            return self._fields[identity]
         name = declaration and declaration.part("name")
         hints = [declaration.part("type")] if declaration else [*arguments]
         is_spoilt = "\ufffd" in member.key and name and name.kind == Kind.STRING
-        return m.Field(
+        field = m.Field(
             name.text if name and is_spoilt else member.key,
             self._lower(member.type, hints, place),
             required=not (member.optional or self._may_be_undefined(member.type)),
             notes=notes_of(declaration) if declaration else m.NO_NOTES,
             at=(name or place).at,
         )
+        self._fields[identity] = field
+        return field
 
 
 _PLAIN: dict[int, type[m.Number | m.Null | m.Object | m.Nothing]] = {

@@ -82,7 +82,7 @@ class Project:
 
         lean = self.lean_setup()
         own = self._config.options
-        libraries = ["lib.esnext.full.d.ts", *own.get("lib", ())]
+        libraries = [*lean.options["lib"], *own.get("lib", ()), "lib.dom.d.ts"]
         return dataclasses.replace(
             lean,
             roots=list(dict.fromkeys([*lean.roots, *self._config.file_names])),

@@ -11,7 +11,7 @@ from wirepact.typescript.exports import type_declarations
 from wirepact.typescript.program import Program
 from wirepact.typescript.protocol import Type
 from wirepact.typescript.syntax import TYPE_KINDS, Kind, Node, SourceFile
-from wirepact.typescript.unresolved import unresolved
+from wirepact.typescript.unresolved import import_behind, unresolved
 
 _REFERENCES = (Kind.TYPE_REFERENCE, Kind.IMPORT_TYPE, Kind.TYPE_QUERY, Kind.BASE_CLASS)
 _HOLDERS = (Kind.INTERFACE, Kind.CLASS, Kind.TYPE_LITERAL)
@@ -89,7 +89,10 @@ class Reach:
         """Refuse a mirror in which the reached syntax is malformed or does not resolve."""
         require_well_formed(self._program, self._seen)
         if broken := [node for node, type in self.types.items() if type.is_error]:
-            raise unresolved(self._program, self._root_cause(broken[0]))
+            imports = (import_behind(self._program, each) for each in broken)
+            raise next(filter(None, imports), None) or unresolved(
+                self._program, self._root_cause(broken[0])
+            )
 
     def _root_cause(self, node: Node) -> Node:
         """An error spreads to all that holds or names it, so look inside."""

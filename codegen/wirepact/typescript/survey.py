@@ -117,6 +117,12 @@ class Survey:
             self._written.add(node)
             visits.append(_Visit(self.reach.types[node], node))
             stack += filter(None, [self.reach.names.get(node), node.part("type")])
+            stack += (
+                n
+                for clause in node.listed("heritage")
+                for n in clause.children()
+                if n in self.reach.names
+            )
             if node.kind in _TRANSPARENT:
                 stack += node.children()
         return visits

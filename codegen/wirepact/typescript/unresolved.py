@@ -63,8 +63,8 @@ def unresolved(program: Program, node: Node) -> UnresolvedError:
     return import_behind(program, node) or UnresolvedError(
         node,
         f"TypeScript cannot resolve `{_quoted(node)}`, which the contract needs.",
-        "Declare or import it. Else look for a wrong type argument, or a type that is"
-        " defined by itself or expands without end; `tsc --noEmit` says which.",
+        "Look for a name that is not declared or imported, a wrong type argument, or a"
+        " type that is defined by itself or expands without end. `tsc --noEmit` says which.",
     )
 
 

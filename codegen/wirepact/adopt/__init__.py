@@ -1,0 +1,1 @@
+"""Start a contract: its first schema, and its place in the configuration."""
