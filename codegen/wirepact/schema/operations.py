@@ -5,6 +5,8 @@ import json
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from functools import reduce
+from operator import getitem
 from pathlib import Path
 
 from wirepact import model as m
@@ -19,11 +21,11 @@ _SEE_DOCS = "See docs/operations.md."
 
 
 def load_operations(
-    path: Path, definitions: Mapping[str, m.Definition]
+    path: Path, definitions: Mapping[str, m.Definition], pointer: Pointer = ()
 ) -> m.Operations:
-    """What the file states, with each type name linked to its definition."""
+    """What the file states at `pointer`, with each type name linked to its definition."""
     file = read_json(path)
-    top = _Entry(file, (), file.contents)
+    top = _Entry(file, pointer, reduce(getitem, pointer, file.contents))
     top.expect_keys(("format", "roles", "methods", "routes", "writers"))
     if (given := top["format"]).present and json.dumps(given.value) != "1":
         raise given.error(

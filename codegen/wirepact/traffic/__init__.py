@@ -1,0 +1,1 @@
+"""Check captured traffic against a contract."""
