@@ -3,6 +3,11 @@
 import json
 from pathlib import Path
 
+from wirepact.bindings.importing import import_package
+from wirepact.emit.python import emit_python
+from wirepact.runtime._runtime import json_key
+from wirepact.schema.load import load_contract
+
 ROOT = Path(__file__).parent.parent
 
 
@@ -14,3 +19,13 @@ def write_files(folder, files):
         text = content if isinstance(content, str) else json.dumps(content, indent=2)
         path.write_bytes(text.encode())
     return folder
+
+
+def same_json(first, second):
+    """Equal as JSON: true is not 1, and 1.0 is."""
+    return json_key(first) == json_key(second)
+
+
+def python_package(folder, schemas):
+    """The imported bindings of a folder of schema files."""
+    return import_package(emit_python(load_contract(write_files(folder, schemas))))

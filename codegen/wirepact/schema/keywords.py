@@ -97,7 +97,9 @@ def likely_meant(word: str, draft: Draft) -> str | None:
 
     extension = word.startswith("x-")
     known = {each.lower(): each for each in (OURS if extension else draft.keywords)}
-    close = difflib.get_close_matches(
-        word.lower(), known, 1, 0.9 if extension else 0.74
-    )
+    word = word.lower()
+    # A looser likeness counts only between words of about one length: `tpye`, not `tsType`.
+    alike = [each for each in known if abs(len(each) - len(word)) < 2 and not extension]
+    close = difflib.get_close_matches(word, known, 1, 0.9 if extension else 0.81)
+    close = close or difflib.get_close_matches(word, alike, 1, 0.75)
     return known[close[0]] if close else None

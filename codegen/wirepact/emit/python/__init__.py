@@ -37,9 +37,13 @@ def _exports(contract: m.Contract, home: dict[str, str]) -> str:
     for module in sorted(by_module):
         imports += source.import_from(f".{module}", by_module[module])
     exported = ["codecs", *(name for names in by_module.values() for name in names)]
-    listed = map(source.literal, sorted(exported, key=source.import_order))
+    listed = map(source.literal, sorted(exported, key=_export_order))
     head = [['"""The types, constants and `codecs` of one contract."""'], imports]
     return source.module(head, [source.bracketed("__all__ = [", listed, "]")])
+
+
+def _export_order(name: str) -> tuple[int, str]:
+    return source.import_order(name)[0], name
 
 
 def _codecs(contract: m.Contract, home: dict[str, str]) -> str:

@@ -1,5 +1,6 @@
 """Python expressions that test a parsed value, for the types that are that simple."""
 
+import re
 from collections.abc import Iterable
 
 from wirepact import model as m
@@ -17,6 +18,20 @@ def is_kind(kind: str, value: str) -> str:
     if kind == "number":
         return f"type({value}) in (int, float)"
     return f"type({value}) is {CLASS_OF_KIND[kind]}"
+
+
+def any_of(tests: list[str]) -> str:
+    """The tests joined by `or`, with those on one value's class as one."""
+    subjects, classes, others = set(), [], []
+    for each in tests:
+        if found := re.fullmatch(r"(type\(\w+\)) (?:is|in) \(?([\w, ]+)\)?", each):
+            subjects.add(found[1])
+            classes.append(found[2])
+        else:
+            others.append(f"({each})" if ":=" in each and len(tests) > 1 else each)
+    if len(classes) < 2:
+        return " or ".join(others if not classes else tests)
+    return " or ".join([f"{subjects.pop()} in ({', '.join(classes)})", *others])
 
 
 def whole_kind(node: m.Type) -> str | None:

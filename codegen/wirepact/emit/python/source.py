@@ -47,6 +47,8 @@ def docstring(text: str, indent: str = "") -> list[str]:
     lines: list[str] = []
     for line in inspect.cleandoc("\n".join(text.splitlines())).strip().split("\n"):
         if not _is_plain(line):
+            # Python cannot hold a lone surrogate in a docstring.
+            line = line.encode("utf-8", "replace").decode()
             line = "".join("\\\\" if c == "\\" else _escape(c) for c in line)
             line = line.replace('"""', '\\"\\"\\"')
         margin = line[: len(line) - len(line.lstrip())][:20]

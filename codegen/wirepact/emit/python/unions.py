@@ -45,9 +45,14 @@ def _or_null(lines: list[str], node: m.Union, compiler: Compiler) -> list[str]:
 
 
 def _chain(branches: list[Branch], otherwise: list[str]) -> list[str]:
-    lines = []
-    for index, (test, body) in enumerate(branches):
-        lines += [f"{'elif' if index else 'if'} {test}:", *indented(body or ["pass"])]
+    """An if statement, in which the branches with equal bodies are one."""
+    tests = defaultdict(list)
+    for test, body in branches:
+        tests[tuple(body)].append(test)
+    lines: list[str] = []
+    for shared, each in tests.items():
+        lines.append(f"{'elif' if lines else 'if'} {quick.any_of(each)}:")
+        lines += indented(shared or ["pass"])
     return [*lines, "else:", *indented(otherwise)] if lines else otherwise
 
 
@@ -80,6 +85,8 @@ def _follow(compiler: Compiler, node: m.Union, plan: Plan, value: str) -> list[s
         return _by_tag(compiler, node, plan, value)
     if len(plan.arms) == 1:
         return _of_kind(compiler, plan.arms[0], value, "read")
+    if not node.exclusive and isinstance(shapes.resolve(plan.arms[0]), m.Null):
+        return []
     program = compiler.program
     steps = [compiler.function(arm, "read") for arm in plan.arms]
     if node.exclusive:

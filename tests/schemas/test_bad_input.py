@@ -1,0 +1,106 @@
+"""Each fault gives its file, line, cause and remedy, and nothing is written."""
+
+import pytest
+
+from support import write_files
+from wirepact.schema.load import load_contract
+
+
+@pytest.mark.parametrize(
+    ("second_line", "words"),
+    [
+        ('"type" "object"', ["not JSON"]),
+        ('"type": "object", "type": "array"', ["duplicate"]),
+        ('"minimum": NaN', ["finite"]),
+        ('"requried": ["a"]', ["Did you mean `required`?"]),
+        ('"x-max-byte": 1', ["`x-max-bytes`"]),
+        ('"type": "strnig"', ["not a valid schema", "strnig"]),
+        ('"required": "a"', ["not a valid schema"]),
+        (
+            '"$ref": "#/$defs/Usr", "$defs": {"User": {}}',
+            ["points at nothing", "#/$defs/User"],
+        ),
+        ('"$ref": "#nowhere"', ["points at nothing"]),
+        ('"$ref": "gone.schema.json"', ["no known file"]),
+        ('"$ref": "https://schemas.example/a.json"', ["[references]"]),
+        ('"allOf": [{"$ref": "#"}]', ["consumes no input"]),
+        ('"$schema": "http://json-schema.org/draft-04/schema#"', ["not supported"]),
+        ('"dependencies": {}', ["dependentRequired"]),
+        ('"nullable": true', ['"null"']),
+        ('"pattern": "("', ["ECMAScript"]),
+        ('"x-export": {"const": "A"}', ["no `const`"]),
+        ('"const": 1, "x-export": {"const": "a b"}', ["cannot name"]),
+        ('"const": ' + "[" * 5000 + "]" * 5000, ["limit of 200"]),
+    ],
+    ids=lambda each: each[:30] if isinstance(each, str) else "",
+)
+def test_a_bad_schema(wirepact, tmp_path, second_line, words):
+    write_files(tmp_path, {"a.schema.json": "{\n" + second_line + "\n}"})
+    run = wirepact(
+        "generate",
+        tmp_path / "a.schema.json",
+        "--out",
+        tmp_path / "out",
+        "--package",
+        "a",
+    )
+    assert run.status == 2
+    assert "a.schema.json:2:" in run.err and "Traceback" not in run.err
+    assert all(word in run.err for word in words), run.err
+    assert not (tmp_path / "out").exists()
+
+
+def test_an_unknown_keyword_is_a_warning(wirepact, tmp_path):
+    write_files(tmp_path, {"a.schema.json": {"x-mine": 1, "tsType": "Date"}})
+    run = wirepact(
+        "generate",
+        tmp_path,
+        "--out",
+        tmp_path / "out",
+        "--package",
+        "a",
+        "--format",
+        "json",
+    )
+    assert run.status == 0
+    assert [(f["rule"], f["line"]) for f in run.findings] == [("unknown-keyword", 3)]
+
+
+def test_a_uri_maps_to_a_local_file(tmp_path):
+    write_files(
+        tmp_path,
+        {
+            "own/a.schema.json": {
+                "$ref": "https://schemas.example/v1/b.json#/$defs/Used"
+            },
+            "vendor/b.json": {"$defs": {"Used": {"type": "string"}, "Unused": {}}},
+        },
+    )
+    references = {"https://schemas.example/v1/": tmp_path / "vendor"}
+    assert list(load_contract(tmp_path / "own", None, references).definitions) == [
+        "A",
+        "Used",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "words"),
+    [
+        ("[contracts.a]\nschema = schema", 2, "not TOML"),
+        ('[contracts.a]\nshema = "s"', 2, "Did you mean `schema`?"),
+        ("# schema\n[contracts.a]\nschema = 3", 3, "`schema` has a wrong value"),
+        ('[contracts.a]\n\nschema = "gone"', 3, "does not exist"),
+        ('format = 2\n[contracts.a]\nschema = "s"', 1, "`format`"),
+        ('\n[contracts."../a"]\nschema = "s"', 2, "cannot name"),
+        (
+            '[contracts.a]\nschema = "s"\n[[contracts.a.waivers]]\nrule = "r"\nat = "T"',
+            3,
+            "`reason`",
+        ),
+    ],
+)
+def test_a_bad_configuration(wirepact, tmp_path, text, line, words):
+    write_files(tmp_path, {"wirepact.toml": text})
+    run = wirepact("generate", "--config", tmp_path / "wirepact.toml")
+    assert run.status == 2
+    assert f"wirepact.toml:{line}:" in run.err and words in run.err, run.err
