@@ -29,18 +29,22 @@ def test_code_and_open_generics_are_not_wire_types(read):
     assert (list(found.definitions), found.constants) == (["Data"], {})
 
 
-def test_a_generic_with_defaults_is_read_at_them(read):
-    found = read("""
+@pytest.mark.parametrize("entry", ["index.ts", "a b/index.d.ts", "index.d.mts"])
+def test_a_generic_with_defaults_is_read_at_them(read, entry):
+    found = read(
+        """
         export namespace N {
           /** Wraps. */
           export interface Box<T = number> { a: T extends number ? "n" : "o"; b?: Box<T> }
         }
         export type Maybe<T = string> = T | null;
-    """).definitions
+    """,
+        entry=entry,
+    ).definitions
     assert fields(found["N_Box"])["a"].type.values == ("n",)
     assert (found["N_Box"].at.line, found["N_Box"].notes.description) == (4, "Wraps.")
     assert [type(each) for each in found["Maybe"].type.arms] == [m.String, m.Null]
-    assert Path(found["Maybe"].type.at.file).name == "index.ts"
+    assert found["Maybe"].type.at.file.endswith(entry)
 
 
 def test_re_exports_and_namespaces(read):
@@ -67,6 +71,11 @@ def test_re_exports_and_namespaces(read):
     assert found["Renamed"].type.definition is found["B"]
 
 
+def test_a_namespace_that_is_the_whole_module(read):
+    text = "declare class C {} declare namespace C { type A = 1 } export = C;"
+    assert list(read(text, entry="index.d.ts").definitions) == ["A"]
+
+
 def test_names_survive_where_the_checker_drops_them(read):
     found = read("""
         export type Id = string;
@@ -75,7 +84,7 @@ def test_names_survive_where_the_checker_drops_them(read):
         export interface Leaf { a: 1 }
         type Box<T> = { in: T | null };
         export interface A {
-          id?: Id; ids: readonly Id[]; map: Record<string, Id>; pair: [Id, ...Hidden[]];
+          id?: Id; ids: readonly Id[]; map: Readonly<Record<string, Id>>; pair: [Id, ...Hidden[]];
           kind: Kind | null; boxedKind: Box<Kind>; boxedLeaf: Box<Leaf>; plain: string;
         }
     """).definitions
@@ -156,6 +165,7 @@ CONSTANTS = {
     "= IMPORTED": 6,
     "= Number.MAX_SAFE_INTEGER": 2**53 - 1,
     "= 1 / 0": None,
+    "= +'3'": None,
     "= Date.now()": None,
     "= process.env.HOME": None,
     "= { run() {} }": None,

@@ -128,7 +128,7 @@ def test_the_browser_s_types(read):
 
 def test_a_broken_tsconfig(read):
     with pytest.raises(WirepactError, match=r"tsconfig\.json:2: This tsconfig is not"):
-        read("export type A = 1", {"tsconfig.json": "{\nfiles []}"})
+        read("export type A = 1", {"tsconfig.json": '{\n"files": [] "include": []}'})
 
 
 def test_a_missing_base_is_named_when_an_import_fails(read):

@@ -64,6 +64,27 @@ def test_a_fault_in_another_file(read, other, message):
         read(entry, {"other.ts": other})
 
 
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"tsconfig.json": {}, "shims.d.ts": "declare module 'untyped';"},
+        {"node_modules/untyped/index.js": "exports.B = 1"},
+    ],
+)
+@pytest.mark.parametrize(
+    "use",
+    [
+        "import { B } from 'untyped'; export interface A extends B { a: 1 }",
+        "import { B } from 'untyped'; export type A = { b: B }",
+        "export { B } from 'untyped'",
+        "export * from 'untyped'",
+    ],
+)
+def test_a_module_without_types_is_no_silent_any(read, files, use):
+    with pytest.raises(WirepactError, match=r"index\.ts:1: "):
+        read(use, files)
+
+
 def test_faults_that_the_contract_does_not_reach(read):
     text = """
         interface Wide { a: 1; b: Missing }

@@ -1,7 +1,7 @@
 """Turn a declaration's doc comment into notes."""
 
+import inspect
 import re
-import textwrap
 
 from wirepact.model import NO_NOTES, Notes
 from wirepact.typescript.syntax import Node
@@ -17,7 +17,7 @@ def notes_of(declaration: Node) -> Notes:
     if not comments:
         return NO_NOTES
     text = _MARGIN.sub("", "\n".join(comments[-1].splitlines()))
-    text = _LINK.sub(_link_text, textwrap.dedent(text))
+    text = _LINK.sub(_link_text, inspect.cleandoc(text))
     text, deprecations = _DEPRECATED.subn(
         lambda found: found[1] and f"Deprecated: {found[1]}", text
     )

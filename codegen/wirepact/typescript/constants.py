@@ -28,6 +28,7 @@ _WRAPPERS = (
 )
 _NAMES = (Kind.IDENTIFIER, Kind.PROPERTY_ACCESS, Kind.ELEMENT_ACCESS)
 _MEMBERS = (Kind.PROPERTY_ASSIGNMENT, Kind.PROPERTY_SIGNATURE, Kind.SHORTHAND_PROPERTY)
+_SIGNS = {"+": 1, "-": -1}
 _LARGEST_EXACT = 2**53
 _BUILT_IN = {
     "Number.MAX_SAFE_INTEGER": _LARGEST_EXACT - 1,
@@ -113,8 +114,10 @@ class _Evaluator:
         match kind:
             case Kind.TYPE_ASSERTION:
                 return self._value(parts[1])
-            case Kind.PREFIX_UNARY:
-                return self._combined(0, node.source[0], self._value(parts[0]))
+            case Kind.PREFIX_UNARY if node.source[0] in _SIGNS:
+                return self._combined(
+                    _SIGNS[node.source[0]], "*", self._value(parts[0])
+                )
             case Kind.BINARY if parts[1].source in _ARITHMETIC:
                 return self._combined(
                     self._value(parts[0]), parts[1].source, self._value(parts[2])

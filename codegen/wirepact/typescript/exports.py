@@ -8,7 +8,12 @@ from wirepact.errors import WirepactError
 from wirepact.typescript.program import Program
 from wirepact.typescript.protocol import Symbol, SymbolFlag
 from wirepact.typescript.syntax import Kind, Node
-from wirepact.typescript.unresolved import broken_import, missing_module, unresolved
+from wirepact.typescript.unresolved import (
+    broken_import,
+    is_missing,
+    missing_module,
+    unresolved,
+)
 
 _NAMED_TYPES = (Kind.INTERFACE, Kind.TYPE_ALIAS, Kind.ENUM)
 
@@ -54,7 +59,7 @@ def find_exports(
         for steps, name, symbol, target in _members(program, [module], (), ""):
             if not wanted(name):
                 continue
-            if not target.declarations:
+            if is_missing(program, target):
                 raise broken_import(program, symbol) or unresolved(
                     program, program.nodes(symbol.declarations)[0]
                 )
@@ -85,7 +90,8 @@ def _members(
 ) -> Iterator[tuple[tuple[str, ...], str, Symbol, Symbol]]:
     """The exports of the last module, whose enclosing ones come before it."""
     _require_starred_modules(program, modules[-1], set())
-    symbols = program.exports_of(modules[-1])
+    # `export =` of a class brings a `prototype`, which nothing declares.
+    symbols = [each for each in program.exports_of(modules[-1]) if each.declarations]
     for symbol, target in zip(
         symbols, program.merged(program.targets(symbols)), strict=True
     ):
@@ -114,6 +120,6 @@ def _require_starred_modules(program: Program, module: Symbol, seen: set[Node]) 
     for specifier, starred in zip(
         specifiers, program.symbols_at(specifiers), strict=True
     ):
-        if not starred:
+        if not starred or is_missing(program, starred):
             raise missing_module(specifier, "every export")
         _require_starred_modules(program, starred, seen)

@@ -6,7 +6,7 @@ gives names, lines and order, and is used only where it has that very type.
 
 import math
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -16,7 +16,15 @@ from wirepact.typescript.comments import notes_of
 from wirepact.typescript.definitions import Definitions
 from wirepact.typescript.exports import Export
 from wirepact.typescript.protocol import ElementFlag, Type, TypeFlag
-from wirepact.typescript.survey import Behaviour, Items, Property, Record, Same, Survey
+from wirepact.typescript.survey import (
+    Behaviour,
+    Items,
+    Property,
+    Record,
+    Same,
+    Survey,
+    identity_of,
+)
 from wirepact.typescript.syntax import TYPE_KINDS, Kind, Node
 from wirepact.typescript.templates import pattern_of
 
@@ -49,7 +57,7 @@ def _is_code(type: Type, survey: Survey) -> bool:
     """Whether it is a function, or an interface of nothing but functions."""
 
     def is_function(type: Type) -> bool:
-        arms = _arms(type, survey)
+        arms = survey.arms(type).types
         return bool(arms) and all(
             survey.structures.get(e.id) == Behaviour() for e in arms
         )
@@ -58,16 +66,6 @@ def _is_code(type: Type, survey: Survey) -> bool:
     if isinstance(record, Record) and record.properties and not record.indexes:
         return all(is_function(each.type) for each in record.properties)
     return is_function(type)
-
-
-def _arms(type: Type, survey: Survey) -> list[Type]:
-    """The members of a union, or else the type itself, less `undefined`."""
-    members = survey.members[type.id] if type.flags & TypeFlag.UNION else [type]
-    return [each for each in members if not each.flags & TypeFlag.UNDEFINED]
-
-
-def _identity(arms: Iterable[Type]) -> frozenset[int]:
-    return frozenset(each.regular_type or each.id for each in arms)
 
 
 @dataclass
@@ -87,13 +85,13 @@ class _Lowering:
         self._open: dict[int, _InProgress] = {}
         # For a type that comes with no syntax, as from `z.infer` or a type argument.
         self._declaration_of: dict[frozenset[int], Node] = {}
-        named = [*exported, *survey.reach.names.values()]
+        named = dict.fromkeys([*exported, *survey.reach.names.values()])
         for node in sorted(named, key=self._is_second_name):
             type = self._types[node]
             if type.id in survey.structures or type.id in survey.members:
-                arms = _arms(type, survey)
+                arms = survey.arms(type).types
                 if self._deserves_a_name(arms):
-                    self._declaration_of.setdefault(_identity(arms), node)
+                    self._declaration_of.setdefault(identity_of(arms), node)
 
     def _is_second_name(self, declaration: Node) -> bool:
         if not (written := declaration.part("type")):
@@ -115,31 +113,33 @@ class _Lowering:
     def declared(self, node: Node, declaration: Node) -> m.Type:
         """The body of a named type. The nodes differ for a generic one at its defaults."""
         if node is not declaration:
-            arms = _arms(self._types[node], self._survey)
+            arms = self._survey.arms(self._types[node]).types
             return self._unnamed(arms, None, declaration)
         return self._written(node.part("type") or node)
 
     def _lower(self, type: Type, hints: Iterable[Node | None], near: Node) -> m.Type:
         """Its JSON values, of which `undefined` is none."""
-        arms = _arms(type, self._survey)
-        if hint := next((each for each in hints if self._fits(each, arms)), None):
+        identity = self._survey.arms(type).identity
+        if hint := next((each for each in hints if self._fits(each, identity)), None):
             return self._written(hint)
+        arms = self._survey.arms(type).types
         # `T | null` is a new union, so look for the name of `T` too.
         nulls = [each for each in arms if each.flags & TypeFlag.NULL]
         others = [each for each in arms if not each.flags & TypeFlag.NULL]
         for core, rest in ((arms, []), (others, nulls)):
-            if declaration := self._declaration_of.get(_identity(core)):
+            if declaration := self._declaration_of.get(identity_of(core)):
                 named = m.Ref(self._definitions.of(declaration), at=near.at)
                 return _union([named, *(m.Null(at=near.at) for _ in rest)], near)
         return self._unnamed(arms, None, near)
 
-    def _fits(self, hint: Node | None, arms: list[Type]) -> bool:
+    def _fits(self, hint: Node | None, identity: frozenset[int]) -> bool:
         written = self._types.get(hint) if hint else None
         if not written or (
             written.flags & TypeFlag.UNION and written.id not in self._survey.members
         ):
             return False
-        return _identity(_arms(written, self._survey)) == _identity(arms)
+        its = self._survey.arms(written).identity
+        return its is identity or its == identity
 
     def _written(self, node: Node) -> m.Type:
         type = self._types[node]
@@ -158,11 +158,11 @@ class _Lowering:
         # The checker's replies spoil a lone surrogate, which the syntax keeps.
         if node.kind == Kind.LITERAL_TYPE and type.flags & TypeFlag.STRING_LITERAL:
             return m.Enum((node.children()[0].text,), at=node.at)
-        return self._unnamed(_arms(type, self._survey), node, node)
+        return self._unnamed(self._survey.arms(type).types, node, node)
 
     def _lists_every_member(self, enum: Node) -> bool:
         members = [self._types[each] for each in enum.listed("members")]
-        return self._fits(enum, members)
+        return self._fits(enum, identity_of(members))
 
     def _unnamed(self, arms: list[Type], hint: Node | None, near: Node) -> m.Type:
         if len(arms) == 1:
@@ -230,10 +230,6 @@ class _Lowering:
         patterns = (pattern_of(each, self._survey) for each in templates)
         return m.String(patterns=tuple(filter(None, patterns)), at=at)
 
-    def _may_be_undefined(self, type: Type) -> bool:
-        count = len(self._survey.members[type.id]) if type.flags & TypeFlag.UNION else 1
-        return len(_arms(type, self._survey)) < count
-
     def _array(self, items: Items, hint: Node | None, near: Node) -> m.Array:
         hints = _inner_hints(hint)
         lowered = []
@@ -241,7 +237,10 @@ class _Lowering:
             flag = items.flags[place] if items.flags else 0
             element = self._lower(type, hints[place : place + 1], near)
             # JSON.stringify writes an undefined item as null.
-            if self._may_be_undefined(type) and flag != ElementFlag.OPTIONAL:
+            if (
+                self._survey.arms(type).may_be_undefined
+                and flag != ElementFlag.OPTIONAL
+            ):
                 element = _union([element, m.Null(at=near.at)], near)
             lowered.append(element)
         fixed = (ElementFlag.REQUIRED, ElementFlag.OPTIONAL)
@@ -257,8 +256,7 @@ class _Lowering:
     def _object(
         self, type: Type, record: Record, hint: Node | None, near: Node
     ) -> m.Object:
-        # The last type argument is the value's, in `Record<Key, Value>`.
-        arguments = hint.listed("arguments")[-1:] if hint else []
+        arguments = list(_last_arguments(hint))
         is_meet = type.flags & TypeFlag.INTERSECTION
         fields = [
             self._field(each, arguments, near)
@@ -291,13 +289,19 @@ class _Lowering:
                 if each and self._types[each].id in self._survey.structures
             )
         members = self._survey.members.get(type.id, ())
-        return filter(None, (self._declaration_of.get(_identity([e])) for e in members))
+        return filter(
+            None, (self._declaration_of.get(identity_of([e])) for e in members)
+        )
 
     def _field(self, member: Property, arguments: list[Node], near: Node) -> m.Field:
         # An intersection's member has several declarations; the narrowest one counts.
-        arms = _arms(member.type, self._survey)
+        arms = self._survey.arms(member.type)
         declarations = member.declarations[::-1]
-        fitting = (each for each in declarations if self._fits(each.part("type"), arms))
+        fitting = (
+            each
+            for each in declarations
+            if self._fits(each.part("type"), arms.identity)
+        )
         declaration = next(fitting, declarations[0] if declarations else None)
         place = declaration or near
         # An inherited field is the very node that its base holds.
@@ -310,7 +314,7 @@ class _Lowering:
         field = m.Field(
             name.text if name and is_spoilt else member.key,
             self._lower(member.type, hints, place),
-            required=not (member.optional or self._may_be_undefined(member.type)),
+            required=not (member.optional or arms.may_be_undefined),
             notes=notes_of(declaration) if declaration else m.NO_NOTES,
             at=(name or place).at,
         )
@@ -352,6 +356,13 @@ def _inner_hints(hint: Node | None) -> list[Node]:
             node = node.children()[-1]
         hints.append(next(iter(_inner_hints(node)), node) if is_rest else node)
     return hints
+
+
+def _last_arguments(hint: Node | None) -> Iterator[Node]:
+    """Where the value's syntax may be, as in `Readonly<Record<Key, Value>>`."""
+    while hint and (arguments := hint.listed("arguments")):
+        hint = arguments[-1]
+        yield hint
 
 
 def _cycle_name(near: Node) -> str:

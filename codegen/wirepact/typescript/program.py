@@ -147,11 +147,11 @@ class Program:
             "typeToString", {**self._scope, "type": type.id}, str
         )
 
-    def malformations(self, files: Sequence[SourceFile]) -> list[p.Diagnostic]:
+    def malformations(self, files: Sequence[str]) -> list[p.Diagnostic]:
         """Syntax errors and duplicate declarations, which need no type checking."""
         if not files:
             return []  # The compiler would take that for every file.
-        names = [[file.name for file in files]]
+        names = [files]
         [syntax] = self._lists("getSyntacticDiagnostics", "files", names, p.Diagnostic)
         [bound] = self._lists("getBindDiagnostics", "files", names, p.Diagnostic)
         return syntax + [d for d in bound if d.code in _DUPLICATE_DECLARATION_CODES]

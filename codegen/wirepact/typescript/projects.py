@@ -11,10 +11,9 @@ from typing import Any
 from wirepact.errors import WirepactError
 from wirepact.textfiles import read_text
 from wirepact.typescript.connection import Connection
-from wirepact.typescript.protocol import ParsedConfig
+from wirepact.typescript.protocol import ConfigText, ParsedConfig
 
 _NODE10, _BUNDLER, _PRESERVE, _ESNEXT = 2, 100, 200, 99
-_SYNTAX_ERROR_CODES = range(1000, 2000)
 _UNREADABLE_FILE_CODES = (5083, 6053)
 _AUGMENTATION = re.compile(rb"""declare\s+(?:global\b|module\s+["'])""")
 
@@ -96,20 +95,17 @@ class Project:
 
     def _parse(self, path: Path) -> ParsedConfig:
         self._seen.add(path)
-        read_text(path)  # For its error, which is clearer than the compiler's.
-        config = self._connection.call(
-            "parseConfigFile", {"file": path.as_posix()}, ParsedConfig
-        )
+        named = {"fileName": path.as_posix(), "jsonText": read_text(path)}
+        call = self._connection.call
+        if error := call("parseConfigFileTextToJson", named, ConfigText).error:
+            raise WirepactError(
+                f"This tsconfig is not JSON: {error.text}",
+                remedy="Look for a missing or extra comma, quote or bracket.",
+                file=path,
+                line=error.start_position.line + 1,
+            )
         # Other errors, such as an option of another version, leave the paths intact.
-        for error in config.errors:
-            if error.code in _SYNTAX_ERROR_CODES:
-                raise WirepactError(
-                    f"This tsconfig is not JSON: {error.text}",
-                    remedy="Look for a missing or extra comma, quote or bracket.",
-                    file=error.file_name or path,
-                    line=error.start_position.line + 1,
-                )
-        return config
+        return call("parseConfigFile", {"file": path.as_posix()}, ParsedConfig)
 
     def _owners(self, config: ParsedConfig) -> Iterator[ParsedConfig]:
         """The projects that hold the first entry, among this one and its references."""

@@ -47,7 +47,6 @@ class SymbolFlag:
     TYPE_ALIAS = 1 << 19
     ALIAS = 1 << 21
     OPTIONAL = 1 << 24
-    PLACEHOLDER = 1 << 2 | 1 << 25  # The flags of what an unresolved import stands for.
     TYPE = INTERFACE | ENUM | TYPE_ALIAS
 
 
@@ -108,6 +107,10 @@ class EncodedFile(Reply):
 
 class ProjectReference(Reply):
     path: str
+
+
+class ConfigText(Reply):
+    error: Diagnostic | None = None
 
 
 class ParsedConfig(Reply):

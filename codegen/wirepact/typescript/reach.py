@@ -5,12 +5,13 @@ takes `extends Missing` or `keyof Missing` for a sound type.
 """
 
 from collections.abc import Collection, Iterable, Iterator
+from typing import NoReturn
 
 from wirepact.errors import WirepactError
 from wirepact.typescript.exports import type_declarations
 from wirepact.typescript.program import Program
 from wirepact.typescript.protocol import Type
-from wirepact.typescript.syntax import TYPE_KINDS, Kind, Node, SourceFile
+from wirepact.typescript.syntax import TYPE_KINDS, Kind, Node
 from wirepact.typescript.unresolved import import_behind, unresolved
 
 _REFERENCES = (Kind.TYPE_REFERENCE, Kind.IMPORT_TYPE, Kind.TYPE_QUERY, Kind.BASE_CLASS)
@@ -55,10 +56,14 @@ class Reach:
         A member is reached only once a type proves to have it, which `Pick` may not.
         """
         pending = list(declarations)
+        broken: list[Node] = []
         while fresh := [n for n in dict.fromkeys(pending) if n not in self._seen]:
             self._seen |= dict.fromkeys(fresh)
             nodes = [node for each in fresh for node in _meaningful(each)]
             pending = self._learn([node for node in nodes if node not in self.types])
+            broken += (node for node in nodes if self.types[node].is_error)
+        if broken:
+            self._refuse(broken)
 
     def _learn(self, nodes: list[Node]) -> list[Node]:
         """Ask about the nodes, and give the declarations that they lead to."""
@@ -85,14 +90,15 @@ class Reach:
                     self.names[node] = declared[0]
         return further
 
-    def require_sound(self) -> None:
-        """Refuse a mirror in which the reached syntax is malformed or does not resolve."""
+    def require_well_formed(self) -> None:
         require_well_formed(self._program, self._seen)
-        if broken := [node for node, type in self.types.items() if type.is_error]:
-            imports = (import_behind(self._program, each) for each in broken)
-            raise next(filter(None, imports), None) or unresolved(
-                self._program, self._root_cause(broken[0])
-            )
+
+    def _refuse(self, broken: list[Node]) -> NoReturn:
+        self.require_well_formed()  # A syntax error would be the cause of the rest.
+        imports = (import_behind(self._program, each) for each in broken)
+        raise next(filter(None, imports), None) or unresolved(
+            self._program, self._root_cause(broken[0])
+        )
 
     def _root_cause(self, node: Node) -> Node:
         """An error spreads to all that holds or names it, so look inside."""
@@ -106,20 +112,19 @@ class Reach:
 
 
 def require_well_formed(program: Program, declarations: Collection[Node]) -> None:
-    files: dict[str, SourceFile] = {n.file.name: n.file for n in declarations}
-    for fault in program.malformations(list(files.values())):
-        file = files.get(fault.file_name)
-        # A stray token ends a declaration early, so the next one counts as inside.
-        if file and any(
-            node.file is file and node.pos <= fault.pos <= file.token_at(node.end)
-            for node in declarations
-        ):
-            raise WirepactError(
-                f"A declaration that the contract needs is not valid TypeScript: {fault.text}",
-                remedy="Correct it.",
-                file=file.name,
-                line=file.location(fault.pos).line,
-            )
+    held: dict[str, list[Node]] = {}
+    for node in declarations:
+        held.setdefault(node.file.name, []).append(node)
+    for fault in program.malformations(list(held)):
+        for node in held.get(fault.file_name, ()):
+            # A stray token ends a declaration early, so the next one counts as inside.
+            if node.pos <= fault.pos <= node.file.token_at(node.end):
+                raise WirepactError(
+                    f"A declaration that the contract needs is not valid TypeScript: {fault.text}",
+                    remedy="Correct it.",
+                    file=node.file.name,
+                    line=node.file.location(fault.pos).line,
+                )
 
 
 def _name_in(node: Node) -> Node | None:

@@ -75,6 +75,20 @@ Structure = Record | Items | Behaviour | Same
 
 
 @dataclass(frozen=True)
+class Arms:
+    """The members of a union, or else the type itself, with `undefined` set apart."""
+
+    types: list[Type]
+    identity: frozenset[int]
+    may_be_undefined: bool
+
+
+def identity_of(types: Iterable[Type]) -> frozenset[int]:
+    """Equal for the same members, whichever union they came in."""
+    return frozenset(each.regular_type or each.id for each in types)
+
+
+@dataclass(frozen=True)
 class _Visit:
     type: Type
     near: Node  # The syntax to blame.
@@ -96,15 +110,21 @@ class Survey:
         self.structures: dict[int, Structure] = {}
         self._seen: set[int] = set()
         self._nested: Counter[str] = Counter()
-        self._errors: list[Node] = []
+        self._arms: dict[int, Arms] = {}
         self._written: set[Node] = set()
         self.reach.extend([*others, *roots])
         visits = [visit for root in roots for visit in self._as_written(root)]
         while visits:
             visits = self._level(visits)
-        self.reach.require_sound()
-        if self._errors:
-            raise unresolved(program, self._errors[0])
+        self.reach.require_well_formed()
+
+    def arms(self, type: Type) -> Arms:
+        if not (arms := self._arms.get(type.id)):
+            members = self.members[type.id] if type.flags & TypeFlag.UNION else [type]
+            defined = [each for each in members if not each.flags & TypeFlag.UNDEFINED]
+            arms = Arms(defined, identity_of(defined), len(defined) < len(members))
+            self._arms[type.id] = arms
+        return arms
 
     def _as_written(self, root: Node | None) -> list[_Visit]:
         """The types that the syntax names, which a union may have swallowed."""
@@ -135,7 +155,7 @@ class Survey:
                 self._require_finite(visit)
                 fresh.append(visit)
                 if visit.type.is_error:
-                    self._errors.append(visit.near)
+                    raise unresolved(self._program, visit.near)
         below = self._expand_compounds(_having(_COMPOUND, fresh))
         objects = _having(TypeFlag.OBJECT | TypeFlag.INTERSECTION, fresh)
         objects = [each for each in objects if each.type.id not in self.structures]
@@ -256,7 +276,9 @@ class Survey:
     ) -> Behaviour | None:
         if is_callable:
             return Behaviour()
-        has_to_json = any(each.name == "toJSON" for each in symbols)
+        has_to_json = any(
+            each.name == "toJSON" and each.flags & SymbolFlag.METHOD for each in symbols
+        )
         # An Error has no method of its own, but JSON.stringify skips its properties.
         if has_to_json or any(
             self._program.is_built_in(each.declarations[0])

@@ -129,7 +129,7 @@ _PARTS: dict[int, tuple[str, ...]] = {
     Kind.INTERFACE: _CLASS,
     Kind.TYPE_ALIAS: ("modifiers", "name", "parameters", "type"),
     Kind.ENUM: ("modifiers", "name", "members"),
-    Kind.NAMESPACE: ("modifiers", "name"),
+    Kind.NAMESPACE: ("modifiers", "name", "attributes", "body"),
     Kind.ENUM_MEMBER: ("name", "initializer"),
     Kind.IMPORT: ("modifiers", "clause", "module"),
     Kind.EXPORT: ("modifiers", "clause", "module"),
@@ -209,6 +209,8 @@ class Node:
     parent: int
     data: int
     flags: int
+    _below: list[Node] | None = None
+    _at: Location | None = None
 
     @property
     def handle(self) -> str:
@@ -217,7 +219,9 @@ class Node:
 
     @property
     def at(self) -> Location:
-        return self.file.location(self.file.token_at(self.pos))
+        if not self._at:
+            self._at = self.file.location(self.file.token_at(self.pos))
+        return self._at
 
     @property
     def source(self) -> str:
@@ -270,14 +274,13 @@ class Node:
         return part._slots() if part else []
 
     def _slots(self) -> list[Node]:
-        # Nodes stand in preorder, and the last of a file is its end-of-file token.
-        first = self.file.node(self.index + 1)
-        if first.parent != self.index:
-            return []
-        found = [first]
-        while index := found[-1].next:
-            found.append(self.file.node(index))
-        return found
+        if self._below is None:
+            # Nodes stand in preorder, and the last of a file is its end-of-file token.
+            first = self.file.node(self.index + 1)
+            self._below = found = [first] if first.parent == self.index else []
+            while found and (index := found[-1].next):
+                found.append(self.file.node(index))
+        return self._below
 
 
 def error_at(node: Node, cause: str, remedy: str) -> WirepactError:

@@ -15,17 +15,27 @@ class UnresolvedError(WirepactError):
         super().__init__(cause, remedy=remedy, file=node.at.file, line=node.at.line)
 
 
+def is_missing(program: Program, target: Symbol | None) -> bool:
+    """Whether an import leads nowhere, or only to a bare `declare module "name";`."""
+    if not target or not target.declarations:
+        return True
+    return bool(target.flags & SymbolFlag.MODULE) and any(
+        node.kind == Kind.NAMESPACE and not node.part("body")
+        for node in program.nodes(target.declarations)
+    )
+
+
 def missing_module(specifier: Node, needed_for: str) -> UnresolvedError:
     return UnresolvedError(
         specifier,
         f"The module {specifier.source} does not resolve, and the contract needs {needed_for} from it.",
-        "Install the package, or correct the import or the tsconfig's `paths`.",
+        "Install the package, correct the import or the tsconfig's `paths`, or exclude the exports that use it.",
     )
 
 
 def broken_import(program: Program, alias: Symbol | None) -> UnresolvedError | None:
     """The fault at the end of a chain of imports and re-exports, if it has one."""
-    if not alias or program.targets([alias])[0].flags & ~SymbolFlag.PLACEHOLDER:
+    if not alias or not is_missing(program, program.targets([alias])[0]):
         return None
     chain: dict[tuple[str, ...], Symbol] = {}
     while alias and alias.flags & SymbolFlag.ALIAS and alias.declarations not in chain:
@@ -34,7 +44,7 @@ def broken_import(program: Program, alias: Symbol | None) -> UnresolvedError | N
     for link in reversed(chain.values()):
         for node in program.nodes(link.declarations):
             for specifier in filter(None, (n.part("module") for n in node.ancestors())):
-                if not program.symbols_at([specifier])[0]:
+                if is_missing(program, program.symbols_at([specifier])[0]):
                     return missing_module(specifier, f"`{link.spelling}`")
                 return UnresolvedError(
                     node,
@@ -58,7 +68,7 @@ def unresolved(program: Program, node: Node) -> UnresolvedError:
     """The error for a node whose type or symbol the compiler could not find."""
     if node.kind == Kind.IMPORT_TYPE and (module := node.part("module")):
         specifier = module.children()[0]
-        if not program.symbols_at([specifier])[0]:
+        if is_missing(program, program.symbols_at([specifier])[0]):
             return missing_module(specifier, "a type")
     return import_behind(program, node) or UnresolvedError(
         node,
