@@ -47,7 +47,21 @@ def test_field_names(bind, verdict, keys, expected):
 
 
 def test_types_may_have_the_names_of_built_ins_and_of_the_generated_code(bind, verdict):
-    names = ["None", "Any", "Literal", "KeyError", "TypeError", "Codec", "UNSET", "str", "value", "keys", "Thing_V2", "倉庫", "2d"]
+    names = [
+        "None",
+        "Any",
+        "Literal",
+        "KeyError",
+        "TypeError",
+        "Codec",
+        "UNSET",
+        "str",
+        "value",
+        "keys",
+        "Thing_V2",
+        "倉庫",
+        "2d",
+    ]
     package = bind(
         record(**{name: {"$ref": f"#/$defs/{name}"} for name in names})
         | {

@@ -7,7 +7,47 @@ from hypothesis import strategies as st
 
 from wirepact import patterns
 
-ATOMS = [r"a", r"b", r"-", r".", r"\d", r"\D", r"\w", r"\W", r"\s", r"\S", r"\b", r"\B", r"^", r"$", r"\n", r"\x41", r"\u00e9", r"\u{1F600}", r"\ud83d\ude00", r"\cJ", r"\.", r"\0", r"[a-c]", r"[^a]", r"[\d-]", r"[\D]", r"[^\S]", r"[\]]", r"[]", r"[^]", r"[[a]", r"[&&~~]", r"[\b]", r"[--a]", r"(a|)", r"(?:b)", r"(?=a)", r"(?!b)", r"(?<n>a)"]
+ATOMS = [
+    r"a",
+    r"b",
+    r"-",
+    r".",
+    r"\d",
+    r"\D",
+    r"\w",
+    r"\W",
+    r"\s",
+    r"\S",
+    r"\b",
+    r"\B",
+    r"^",
+    r"$",
+    r"\n",
+    r"\x41",
+    r"\u00e9",
+    r"\u{1F600}",
+    r"\ud83d\ude00",
+    r"\cJ",
+    r"\.",
+    r"\0",
+    r"[a-c]",
+    r"[^a]",
+    r"[\d-]",
+    r"[\D]",
+    r"[^\S]",
+    r"[\]]",
+    r"[]",
+    r"[^]",
+    r"[[a]",
+    r"[&&~~]",
+    r"[\b]",
+    r"[--a]",
+    r"(a|)",
+    r"(?:b)",
+    r"(?=a)",
+    r"(?!b)",
+    r"(?<n>a)",
+]
 QUANTIFIERS = ["", "", "*", "+?", "{2}", "{0,1}", "|"]
 
 

@@ -12,8 +12,8 @@ from typing import Literal
 
 from wirepact import model as m
 from wirepact import shapes
+from wirepact.emit.dispatch import Dispatch
 from wirepact.emit.python import quick, scalars, wording
-from wirepact.emit.python.dispatch import Dispatch
 from wirepact.emit.python.forms import Forms, tuple_lengths
 from wirepact.emit.python.objects import class_body, mapping_statements
 from wirepact.emit.python.program import Program

@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from wirepact import model as m
+from wirepact.emit.dispatch import extras_overlap
 from wirepact.emit.python import quick, scalars
-from wirepact.emit.python.dispatch import extras_overlap
 from wirepact.emit.python.forms import EXTRA, is_closed
 from wirepact.emit.python.source import bracketed, indented, literal
 

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from wirepact import model as m
 from wirepact import shapes
+from wirepact.emit.dispatch import ByTag, Plan, Trial
 from wirepact.emit.python import quick, wording
-from wirepact.emit.python.dispatch import ByTag, Plan, Trial
 from wirepact.emit.python.source import indented, literal, returning
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ entry, and `x-dispatch` sends a value straight to the arms of a union that it ma
 from collections.abc import Iterable
 
 from wirepact import model as m
-from wirepact.emit.python.dispatch import Dispatch, Plan, Trial
+from wirepact.emit.dispatch import Dispatch, Plan, Trial
 from wirepact.emit.typescript.ajv_repairs import for_ajv
 from wirepact.schema.dump import SchemaWriter
 

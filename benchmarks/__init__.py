@@ -1,0 +1,1 @@
+"""Time wirepact beside its peers, in one run: `python3 run.py -s bench`."""
