@@ -118,6 +118,8 @@ class Reference:
             for used in (route.body, *answered):
                 users[used][_operation_link(route)] = None
         for definition in self.contract.definitions.values():
+            for merged in definition.merged:
+                users[merged][link(definition)] = None
             for node in shapes.walk([definition.type], _within_definition):
                 if isinstance(node, m.Ref) and node.definition is not definition:
                     users[node.definition][link(definition)] = None

@@ -1,0 +1,1 @@
+"""Build a release, and publish it."""
