@@ -1,0 +1,1 @@
+"""Compare a contract's schema with the TypeScript that mirrors it."""
