@@ -159,6 +159,15 @@ def test_descriptions_are_markdown_without_html(text, html):
             {"type": "string", "x-max-bytes": 2048},
             "string (at most 2,048 bytes as compact JSON)",
         ),
+        (
+            {"type": "object", "not": {"required": ["a", "b"]}},
+            "object (not object with a and b)",
+        ),
+        ({"oneOf": [{"type": "string"}, {"type": "null"}]}, "string or null"),
+        (
+            {"oneOf": [{"type": "integer"}, {"type": "number"}]},
+            "exactly one of integer or number",
+        ),
         ({"type": "string", "not": {"const": "a"}}, 'string (not "a")'),
     ],
 )
@@ -166,6 +175,15 @@ def test_types_are_said_in_words(tmp_path, schema, words):
     contract = load_contract(write_files(tmp_path, {"subject.schema.json": schema}))
     phrase = Phrases(contract.definitions).whole(contract.definitions["Subject"].type)
     assert Markup(phrase).striptags() == words
+
+
+@pytest.mark.parametrize("keyword", ["oneOf", "anyOf"])
+def test_each_value_keeps_its_description(tmp_path, keyword):
+    arms = [{"const": "up", "description": "It *works*."}, {"const": "down"}]
+    schemas = {"state.schema.json": {keyword: arms}}
+    files, _ = site_of(write_files(tmp_path / "demo", schemas))
+    text = Markup(files["reference/demo.html"].decode()).striptags()
+    assert '"up" It works. "down"' in text
 
 
 def test_each_schema_is_served_at_the_path_of_its_id(files):

@@ -80,7 +80,6 @@ def _environment() -> jinja2.Environment:
     )
     environment.filters |= {
         "anchor": reference.anchor,
-        "description_of": reference.description_of,
         "highlighted": markup.highlighted,
         "link": phrases.link,
         "literal": phrases.literal,

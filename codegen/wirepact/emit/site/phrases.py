@@ -6,10 +6,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from markupsafe import Markup
 
 from wirepact import model as m
+from wirepact import shapes
 
 _WORDS: dict[type, str] = {
     m.Anything: "any value",
-    m.Nothing: "never present",
+    m.Nothing: "no value",
     m.Null: "null",
     m.Boolean: "boolean",
     m.String: "string",
@@ -47,7 +48,7 @@ def _range(low: int, high: int | None, one: str, many: str) -> Iterator[Markup]:
 
 
 class Phrases:
-    """Phrases for one contract, whose named types become links within its page."""
+    """Each of the `definitions` becomes a link within the contract's page."""
 
     def __init__(self, definitions: Mapping[str, m.Definition]) -> None:
         self.definitions = definitions
@@ -65,7 +66,12 @@ class Phrases:
             case m.Number():
                 return Markup("integer" if node.integer else "number")
             case m.Union():
-                return _joined(map(self.whole, node.arms), "or")
+                arms = _joined(map(self.whole, node.arms), "or")
+                return (
+                    Markup("exactly one of {}").format(arms)
+                    if _overlaps(node)
+                    else arms
+                )
             case m.Array():
                 return self._array(node)
             case m.Object():
@@ -82,7 +88,9 @@ class Phrases:
         """What else a value of `kind(node)` must satisfy."""
         match node:
             case m.Refined():
-                return [*self.constraints(node.base), *map(self.whole, node.conditions)]
+                kinds = shapes.kinds(node.base)
+                conditions = (_narrowed(each, kinds) for each in node.conditions)
+                return [*self.constraints(node.base), *map(self.whole, conditions)]
             case m.Number():
                 return list(_number_constraints(node))
             case m.String():
@@ -175,6 +183,28 @@ class Phrases:
                 yield Markup("no {}").format(keys)
             else:
                 yield Markup("{}: {}").format(keys, self.whole(extra.type))
+
+
+def _overlaps(node: m.Union) -> bool:
+    """Whether "exactly one" may say more than "or" does."""
+    kinds = [kind for arm in node.arms for kind in shapes.kinds(arm)]
+    return node.exclusive and len(kinds) > len(set(kinds))
+
+
+def _narrowed(node: m.Type, kinds: frozenset[shapes.Kind]) -> m.Type:
+    """A condition without the arms for kinds of value that never reach it."""
+    match node:
+        case m.Not():
+            return m.Not(_narrowed(node.type, kinds))
+        case m.Conditional():
+            parts = (node.test, node.then, node.otherwise)
+            return m.Conditional(*(_narrowed(each, kinds) for each in parts))
+        case m.Union():
+            arms = [_narrowed(a, kinds) for a in node.arms if shapes.kinds(a) & kinds]
+            if len(arms) > 1:
+                return m.Union(tuple(arms), node.exclusive)
+            return arms[0] if arms else m.Nothing()
+    return node
 
 
 def _map_values(node: m.Object) -> m.Type | None:

@@ -1,9 +1,11 @@
 """What the page of one contract shows, as the templates ask for it."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import getitem
 
 from markupsafe import Markup
 
@@ -23,7 +25,7 @@ class Section:
     kind: Markup | None  # Where neither table says it.
     constraints: list[Markup]
     fields: tuple[m.Field, ...]
-    arms: tuple[m.Type, ...]
+    arms: list[tuple[m.Type, str]]  # Each with a description, as Markdown.
     users: list[Markup]
     python: str
     typescript: str
@@ -58,8 +60,9 @@ class Reference:
     def anchors(self) -> frozenset[str]:
         return frozenset([*self.contract.definitions, *self.contract.constants])
 
-    @cached_property
+    @property
     def phrases(self) -> Phrases:
+        """A new one each time, so that each phrase can be read by itself."""
         return Phrases(self.contract.definitions)
 
     @cached_property
@@ -67,9 +70,8 @@ class Reference:
         by_module = defaultdict(list)
         for definition in self.contract.definitions.values():
             by_module[definition.module].append(definition)
-        roots = {str(each.path): each.contents for each in self.contract.documents}
         return [
-            _topic(definitions, roots.get(definitions[0].at.file))
+            _topic(definitions, self._documents.get(definitions[0].at.file))
             for definitions in by_module.values()
         ]
 
@@ -77,7 +79,7 @@ class Reference:
         node = definition.type
         base = _unrefined(node)
         fields = base.fields if isinstance(base, m.Object) else ()
-        arms = base.arms if isinstance(base, m.Union) else ()
+        arms = _described_arms(base, self._value_descriptions(definition))
         return Section(
             definition=definition,
             label=_label(base),
@@ -105,6 +107,26 @@ class Reference:
             for field in node.fields if isinstance(node, m.Object) else ():
                 place = f"{name}.{field.key}"
                 yield place, "field", place, summary(field.notes.description)
+
+    @cached_property
+    def _documents(self) -> dict[str, m.Json]:
+        return {str(each.path): each.contents for each in self.contract.documents}
+
+    def _value_descriptions(self, definition: m.Definition) -> dict[Hashable, str]:
+        """What the schema says of each `const` in a union, which the model leaves out."""
+        if definition.pointer is None:
+            return {}
+        # It may be a boolean or no union, or stand in a metaschema, which has no file.
+        with suppress(LookupError, TypeError, AttributeError):
+            schema = reduce(
+                getitem, definition.pointer, self._documents[definition.at.file]
+            )
+            return {
+                shapes.json_key(arm["const"]): arm["description"]
+                for arm in schema.get("oneOf") or schema["anyOf"]
+                if isinstance(arm, dict) and arm.keys() >= {"const", "description"}
+            }
+        return {}
 
     @cached_property
     def _users(self) -> Mapping[m.Definition | None, dict[Markup, None]]:
@@ -147,9 +169,25 @@ def tags(arm: m.Type) -> list[tuple[str, m.Json]]:
     ]
 
 
-def description_of(node: m.Type) -> str:
-    """The first sentence about a named type, for a place that says nothing itself."""
-    return summary(node.definition.notes.description) if isinstance(node, m.Ref) else ""
+def _described_arms(
+    node: m.Type, of_values: Mapping[Hashable, str]
+) -> list[tuple[m.Type, str]]:
+    def rows(arm: m.Type) -> list[tuple[m.Type, str]]:
+        match arm:
+            case m.Ref():
+                return [(arm, arm.definition.notes.description.partition("\n\n")[0])]
+            case m.Enum() if of_values:
+                return [
+                    (m.Enum((value,)), of_values.get(shapes.json_key(value), ""))
+                    for value in arm.values
+                ]
+            case m.Union() if arm is node or not (arm.exclusive or is_exclusive):
+                return [row for each in arm.arms for row in rows(each)]
+        return [(arm, "")]
+
+    is_exclusive = isinstance(node, m.Union) and node.exclusive
+    is_listed = isinstance(node, m.Union) or (isinstance(node, m.Enum) and of_values)
+    return rows(node) if is_listed else []
 
 
 def _topic(definitions: list[m.Definition], root: m.Json) -> Topic:
