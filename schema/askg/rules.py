@@ -190,7 +190,9 @@ class Turns(Watcher):
 
     def is_repeat(self, turn: Turn, event: Event, seq: int) -> bool:
         """Whether a reopened stream is sending again what a reader has seen."""
-        if self.texts.get((turn.number, seq)) != hash(event.text):
+        known = self.texts.get((turn.number, seq))
+        is_forgotten = known is None and len(self.texts) == self.texts.limit
+        if known != hash(event.text) and not (is_forgotten and event.exchange):
             return False
         if event.exchange:
             return event.exchange is not turn.stream

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from wirepact import model as m
 from wirepact import shapes
-from wirepact.emit.python.dispatch import Dispatch, Plan, Trial
+from wirepact.emit.dispatch import Dispatch, Plan, Trial
 from wirepact.traffic.log import quoted
 
 Chooser = Callable[[m.Json], Sequence[m.Type]]

@@ -1,7 +1,7 @@
 """Go through a valid value by its type, to record union arms and run value rules."""
 
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import cache, partial
 from typing import TypeAlias
 
 from wirepact import model as m
@@ -28,9 +28,8 @@ class Descent:
         self._fits = fits
         self._coverage = coverage
         self._watch = watch
-        self._hooks = cache(lambda each: watch.hooks("value", each.name))
-        self._roots = {each: m.Ref(each) for each in contract.definitions.values()}
-        self._worthwhile = self._find_worthwhile()
+        self._hooks = partial(watch.hooks, "value")
+        self._worthwhile = _worthwhile(contract, watch.watched_types)
         self._steps: dict[m.Type, Step] = {}
         self._queue: list[tuple[m.Type, m.Json, Trail]] = []
         self._forks: set[tuple[m.Type, int]] = set()
@@ -38,7 +37,7 @@ class Descent:
 
     def visitor(self, definition: m.Definition) -> Callable[[m.Json], None] | None:
         """None where a value of the type has nothing to show."""
-        root = self._roots[definition]
+        root = m.Ref(definition)
         steps, queue, forks = self._steps, self._queue, self._forks
 
         def visit(message: m.Json) -> None:
@@ -49,23 +48,12 @@ class Descent:
             queue.clear()
             forks.clear()
 
-        return visit if root in self._worthwhile else None
-
-    def _find_worthwhile(self) -> set[m.Type]:
-        parents: dict[m.Type, list[m.Type]] = {}
-        goals = []
-        for node in shapes.walk(self._roots.values(), _parts):
-            for part in _parts(node):
-                parents.setdefault(part, []).append(node)
-            if is_choice(node) or self._hooks_at(node):
-                goals.append(node)
-        return set(shapes.walk(goals, lambda node: parents.get(node, ())))
+        is_worthwhile = definition.type in self._worthwhile or self._hooks_at(root)
+        return visit if is_worthwhile else None
 
     def _hooks_at(self, node: m.Type) -> Hooks:
-        """A value is also of each type that was merged into its own."""
-        named = shapes.walk([node], _merged) if isinstance(node, m.Ref) else ()
-        definitions = {each.definition: 0 for each in named if isinstance(each, m.Ref)}
-        return list({hook: 0 for each in definitions for hook in self._hooks(each)})
+        hooks = (hook for name in _names(node) for hook in self._hooks(name))
+        return list(dict.fromkeys(hooks))
 
     def _new_step(self, node: m.Type) -> Step:
         target = shapes.resolve(node)
@@ -143,6 +131,25 @@ class Descent:
                     continue
                 self._forks.add((part, id(value)))
             self._queue.append((part, value, trail))
+
+
+@cache
+def _worthwhile(contract: m.Contract, watched: frozenset[str]) -> set[m.Type]:
+    """The nodes at or above a union to cover or a watched type."""
+    parents: dict[m.Type, list[m.Type]] = {}
+    goals = []
+    for node in shapes.walk(map(m.Ref, contract.definitions.values()), _parts):
+        for part in _parts(node):
+            parents.setdefault(part, []).append(node)
+        if is_choice(node) or (watched and not watched.isdisjoint(_names(node))):
+            goals.append(node)
+    return set(shapes.walk(goals, lambda node: parents.get(node, ())))
+
+
+def _names(node: m.Type) -> list[str]:
+    """What a reference names, and each named type that was merged into that."""
+    named = shapes.walk([node], _merged) if isinstance(node, m.Ref) else ()
+    return [each.definition.name for each in named if isinstance(each, m.Ref)]
 
 
 def _parts(node: m.Type) -> Iterable[m.Type]:

@@ -89,11 +89,13 @@ class Transcript:
     def _take_call(self, frame: m.Json, id: Hashable, size: int) -> None:
         name = frame["method"]
         if type(name) is not str:
-            return self._malformed("a string", name, "method")
+            self._malformed("a string", name, "method")
+            return self._expect_refusal(quoted(name), id, size)
         if "result" in frame or "error" in frame:
             self._malformed("a call with no `result` and no `error`", frame)
         if not (method := self._methods.get(name)):
-            return self._take_unknown_call(name, id, size)
+            self._report_unknown(name)
+            return self._expect_refusal(name, id, size)
         self._exercised[name] = True
         declared = method.declared
         if declared.kind == ("request" if id is _ABSENT else "notification"):
@@ -113,12 +115,15 @@ class Transcript:
             if method.on_call:
                 self._run(method.on_call, call, declared.params, valid)
 
-    def _take_unknown_call(self, name: str, id: Hashable, size: int) -> None:
+    def _report_unknown(self, name: str) -> None:
         shown = quoted(name)
         if shown not in self._suggestions:
             self._suggestions[shown] = suggestion(shown[1:-1], self._methods)
         message = f"The contract has no method {shown}. {self._suggestions[shown]}"
         self._log.add("unknown-method", message, path=("method",))
+
+    def _expect_refusal(self, name: str, id: Hashable, size: int) -> None:
+        """The response to a call that the contract lacks is no further fault."""
         if id is not _ABSENT:
             self._pending.add(id, Call(self._log.line, name, None, False), None, size)
 

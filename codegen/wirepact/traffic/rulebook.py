@@ -108,6 +108,12 @@ class Watch:
                 for kind, names in marks_of(member):
                     _check_names(member, names, *_nameable(kind, contract))
                     self._hooks.append((kind, names, getattr(watcher, name)))
+        self.watched_types = frozenset(
+            name
+            for kind, names, _ in self._hooks
+            if kind == "value"
+            for name in names or contract.definitions
+        )
 
     def hooks(self, kind: str, name: str | None = None) -> Hooks:
         """Those that name it, and those that name nothing and so watch everything."""
