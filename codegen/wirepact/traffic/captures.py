@@ -114,6 +114,8 @@ class Captures:
         """The root of a lone schema file, or the one type of a contract."""
         definitions = self._codecs.contract.definitions.values()
         declared = [each for each in definitions if not each.inline]
+        # An error lists only the first few, and these are the likeliest.
+        declared.sort(key=lambda each: each not in self._operations.writers)
         roots = [each for each in declared if each.pointer == ()]
         is_one_file = len({each.at.file for each in declared}) == 1
         return _only(roots if roots and is_one_file else declared, "value", file)
