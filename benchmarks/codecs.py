@@ -6,6 +6,7 @@ import json
 import os
 import sys
 import tracemalloc
+import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, partial
@@ -63,6 +64,7 @@ def _module(folder: Path, maker: str, contract: str) -> Any:
             ),
         )
         sys.path.append(str(folder / name))
+    warnings.simplefilter("ignore")  # The peer's output draws some from pydantic.
     return importlib.import_module(name)
 
 

@@ -6,6 +6,8 @@ from functools import cache
 from pathlib import Path
 
 from benchmarks.measure import ROOT, WIREPACT, run
+from wirepact import model as m
+from wirepact.emit.python.quick import takes_all
 from wirepact.schema.dump import SchemaWriter
 from wirepact.schema.keywords import CURRENT
 from wirepact.schema.load import load_contract
@@ -34,13 +36,21 @@ def adopted(folder: Path, name: str) -> Path:
     return project
 
 
+class _ForPeers(SchemaWriter):
+    def write(self, node: m.Type) -> m.Json:
+        # They cannot check conditions, and one in an `allOf` makes them mistype the value.
+        if takes_all(node):
+            return {}  # Spelt as a recursive union, any JSON would slow them tenfold.
+        return super().write(node.base if isinstance(node, m.Refined) else node)
+
+
 @cache
 def single_file(folder: Path, name: str) -> Path:
     """A contract as one schema file, which is the form that every peer reads best."""
     if name == "sdk":
         return SDK_SCHEMA
     root = ROOT if name in OURS else adopted(folder, name)
-    writer = SchemaWriter(lambda each: {"$ref": f"#/$defs/{each.name}"}, notes=True)
+    writer = _ForPeers(lambda each: {"$ref": f"#/$defs/{each.name}"}, notes=True)
     definitions = {
         key: writer.annotated(writer.write(each.type), each.notes)
         for key, each in load_contract(root / "schema" / name).definitions.items()

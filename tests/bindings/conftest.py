@@ -25,6 +25,7 @@ def verdict():
 
     def verdict(package, value, name="Subject"):
         codec = getattr(package.codecs, name)
+        codec._pause = 0 if codec._describe else codec._pause  # Try the shortcut too.
         try:
             decoded = codec.decode(json.dumps(value))
         except package.ContractError:
@@ -33,6 +34,7 @@ def verdict():
             return False
         assert same_json(json.loads(codec.encode(decoded)), value)
         assert same_json(codec.to_data(codec.from_data(value)), value)
+        assert codec.from_data(value) == decoded
         return True
 
     return verdict

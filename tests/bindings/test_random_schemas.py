@@ -126,8 +126,86 @@ def test_codecs_agree_with_jsonschema(seed, tmp_path, verdict):
     assert seen == {True, False}
 
 
+def plain_schema(rng, depth):
+    """The kind of schema that people write, which the decoding shortcut covers."""
+
+    def record(**tag):
+        keys = rng.sample(["a", "b", "x-1"], rng.randint(0, 2))
+        properties = {key: plain_schema(rng, depth - 1) for key in keys} | tag
+        required = [key for key in properties if key in tag or rng.random() < 0.4]
+        return {"type": "object", "properties": properties, "required": required}
+
+    def tagged():
+        tags = [
+            {"const": "a"},
+            {"const": "b"},
+            {"enum": ["ab", ""]},
+            {"type": "string"},
+        ]
+        arms = [record(kind=rng.choice(tags)) for _ in range(rng.randint(2, 4))]
+        return {rng.choice(["anyOf", "oneOf"]): arms}
+
+    leaves = [
+        lambda: {"type": rng.choice(TYPES)},
+        lambda: {"enum": ["a", "b"]},
+        lambda: {"type": "integer", "minimum": 1},
+        dict,
+    ]
+    branches = [
+        record,
+        tagged,
+        lambda: {"type": "array", "items": plain_schema(rng, depth - 1)},
+        lambda: {"anyOf": [plain_schema(rng, depth - 1), {"type": "null"}]},
+        lambda: record(kind={"anyOf": [{"$ref": "#/$defs/T0"}, {"type": "null"}]}),
+    ]
+    return rng.choice(branches if depth > 2 else leaves + branches * (depth > 0))()
+
+
+def value_near(rng, schema, depth=5):
+    """A value that fits the schema, apart from the odd random part."""
+    if not depth or rng.random() < 0.08 or schema.keys() <= {"$ref"}:
+        return random_value(rng, 1)
+    if arms := schema.get("anyOf") or schema.get("oneOf"):
+        return value_near(rng, rng.choice(arms), depth)
+    if "properties" in schema:
+        return {
+            key: value_near(rng, each, depth - 1)
+            for key, each in schema["properties"].items()
+            if rng.random() < (0.95 if key in schema["required"] else 0.6)
+        }
+    if "items" in schema:
+        return [
+            value_near(rng, schema["items"], depth - 1)
+            for _ in range(rng.randint(0, 2))
+        ]
+    fitting = filter(
+        jsonschema.Draft202012Validator(schema).is_valid, [*SCALARS, 2**70, [], {}]
+    )
+    return rng.choice(list(fitting))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_shortcut_agrees_with_jsonschema_and_the_reader(seed, tmp_path, verdict):
+    rng = random.Random(seed)
+    document = {"$defs": {f"T{i}": plain_schema(rng, 3) for i in range(DEFINITIONS)}}
+    package = python_package(tmp_path, {"plain.schema.json": document})
+    taken = 0
+    for name, schema in document["$defs"].items():
+        oracle = jsonschema.Draft202012Validator(document | {"$ref": f"#/$defs/{name}"})
+        for _ in range(40):
+            value = value_near(rng, schema)
+            assert verdict(package, value, name) == oracle.is_valid(value), (
+                name,
+                value,
+            )
+            taken += getattr(package.codecs, name)._pause == 0
+    assert taken > 100
+
+
 def test_black_leaves_the_output_alone(tmp_path):
-    document = random_document(random.Random(100))
+    rng = random.Random(100)
+    document = random_document(rng)
+    document["$defs"] |= {f"Plain{i}": plain_schema(rng, 3) for i in range(10)}
     files = emit_python(
         load_contract(write_files(tmp_path, {"a.schema.json": document}))
     )

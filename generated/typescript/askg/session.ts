@@ -82,8 +82,8 @@ export interface ASKGLimits {
 /** An offered tool that the platform will not call. */
 export interface ASKGRejectedTool {
   /**
-   * The name as it was offered. It may be any text, since a bad name is a reason to reject a
-   * tool.
+   * The name as it was offered. It need not match `TOOL_NAME_PATTERN`: that may be why the tool
+   * was rejected.
    */
   name: string;
   reason: string;

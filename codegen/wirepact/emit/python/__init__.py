@@ -17,14 +17,15 @@ def emit_python(contract: m.Contract) -> dict[str, str]:
     with deep_recursion():
         forms = Forms(contract)
         home = homes(contract)
-        converters, runtime = compile_converters(forms).module(home)
+        program = compile_converters(forms)
+        converters, runtime = program.module(home)
         modules = type_modules(forms, declare(forms), home)
     for name in ("_runtime", *runtime):
         text = (files("wirepact.runtime") / f"{name}.py").read_text(encoding="utf-8")
         modules[f"{name}.py"] = text
     return modules | {
         "__init__.py": _exports(contract, home),
-        "codecs.py": _codecs(contract, home),
+        "codecs.py": _codecs(contract, home, program.wires),
         "_converters.py": converters,
     }
 
@@ -46,7 +47,7 @@ def _export_order(name: str) -> tuple[int, str]:
     return source.import_order(name)[0], name
 
 
-def _codecs(contract: m.Contract, home: dict[str, str]) -> str:
+def _codecs(contract: m.Contract, home: dict[str, str], wires: dict[str, str]) -> str:
     summary = [
         '"""A codec for each type: `decode`, `encode`, `from_data` and `to_data`."""'
     ]
@@ -63,6 +64,7 @@ def _codecs(contract: m.Contract, home: dict[str, str]) -> str:
                 source.literal(name),
                 f"_converters.read_{name}",
                 f"_converters.write_{name}",
+                *([f"_converters.{wires[name]}"] if name in wires else []),
             ],
             ")",
         )

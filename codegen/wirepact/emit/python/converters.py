@@ -17,6 +17,7 @@ from wirepact.emit.python import quick, scalars, wording
 from wirepact.emit.python.forms import Forms, tuple_lengths
 from wirepact.emit.python.objects import class_body, mapping_statements
 from wirepact.emit.python.program import Program
+from wirepact.emit.python.shortcuts import Shortcuts
 from wirepact.emit.python.source import indented, literal, returning
 from wirepact.emit.python.unions import union_statements
 
@@ -28,6 +29,11 @@ def compile_converters(forms: Forms) -> Program:
     for definition in forms.contract.definitions.values():
         compiler.named(definition, "read")
         compiler.named(definition, "write")
+    compiler.finish()
+    shortcuts = Shortcuts(compiler)
+    for name, definition in forms.contract.definitions.items():
+        if entry := shortcuts.entry(definition):
+            compiler.program.wires[name] = entry
     compiler.finish()
     return compiler.program
 

@@ -18,6 +18,7 @@ _RUNTIME_NAMES = {
         is_multiple key_test keys literals new no_entry nothing one_of only_fit
         remembered sequence unchanged undeclared
     """,
+    "_wire": "choice either list_of record shallow struct tagged",
 }
 _TEXT = re.compile(r""""[^"\\]*(?:\\.[^"\\]*)*"|'[^'\\]*(?:\\.[^'\\]*)*'""")
 _NAME = re.compile(r"(?<![.\w])[^\s.,:()\[\]{}=@-]+")
@@ -26,6 +27,7 @@ _NAME = re.compile(r"(?<![.\w])[^\s.,:()\[\]{}=@-]+")
 class Program:
     def __init__(self) -> None:
         self.owner = ""  # The type whose converter is being written.
+        self.wires: dict[str, str] = {}  # Each type's shortcut, where it has one.
         self.classes: set[m.Definition] = set()
         self._functions: list[list[str]] = []
         self._tables: list[list[str]] = []
@@ -38,15 +40,30 @@ class Program:
         count = self._counts[word, self.owner]
         return f"{word}{count}_{self.owner}"
 
-    def define(self, name: str, body: list[str], remembered: bool = False) -> None:
-        head = ["@remembered"] * remembered + [f"def {name}(value: Any) -> Any:"]
-        self._functions.append(head + source.indented(body))
+    def add(self, function: list[str]) -> None:
+        self._functions.append(function)
 
-    def function(self, word: str, body: list[str], remembered: bool = False) -> str:
-        """The name of a function of `value` with this body."""
+    def define(
+        self,
+        name: str,
+        body: list[str],
+        remembered: bool = False,
+        parameter: str = "value: Any",
+    ) -> None:
+        head = ["@remembered"] * remembered + [f"def {name}({parameter}) -> Any:"]
+        self.add(head + source.indented(body))
+
+    def function(
+        self,
+        word: str,
+        body: list[str],
+        remembered: bool = False,
+        parameter: str = "value: Any",
+    ) -> str:
+        """The name of a function with this body."""
         if (key := (*body, str(remembered))) not in self._known:
             self._known[key] = self._new_name(word)
-            self.define(self._known[key], body, remembered)
+            self.define(self._known[key], body, remembered, parameter)
         return self._known[key]
 
     def table(self, word: str, opening: str, items: Iterable[str], closing: str) -> str:

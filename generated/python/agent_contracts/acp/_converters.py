@@ -3,7 +3,7 @@
 
 from typing import Any
 
-from ._runtime import copy_json, within, wrong, wrong_tag
+from ._runtime import UNSET, copy_json, within, wrong, wrong_tag
 from ._steps import (
     as_integer,
     by_base_class,
@@ -16,6 +16,7 @@ from ._steps import (
     sequence,
     undeclared,
 )
+from ._wire import choice, list_of, record, shallow, struct, tagged
 from .files import AcpFsReadParams, AcpFsReadResult, AcpFsWriteParams
 from .handshake import (
     AcpAgentInfo,
@@ -1556,6 +1557,556 @@ def write_ToolCallView(value: Any) -> Any:
     return value
 
 
+def lift_AcpFsReadParams(value: Any) -> Any:
+    out = new(AcpFsReadParams)
+    out.session_id = value.session_id
+    out.path = value.path
+    out.extra = {}
+    return out
+
+
+def record_AcpFsReadParams() -> Any:
+    return record(
+        lift_AcpFsReadParams,
+        ("session_id", "sessionId", str),
+        ("path", "path", str),
+    )
+
+
+def wire_AcpFsReadParams() -> Any:
+    return struct(record_AcpFsReadParams)
+
+
+def lift_AcpFsReadResult(value: Any) -> Any:
+    out = new(AcpFsReadResult)
+    out.content = value.content
+    out.extra = {}
+    return out
+
+
+def record_AcpFsReadResult() -> Any:
+    return record(lift_AcpFsReadResult, ("content", "content", str))
+
+
+def wire_AcpFsReadResult() -> Any:
+    return struct(record_AcpFsReadResult)
+
+
+def lift_AcpFsWriteParams(value: Any) -> Any:
+    out = new(AcpFsWriteParams)
+    out.session_id = value.session_id
+    out.path = value.path
+    out.content = value.content
+    out.extra = {}
+    return out
+
+
+def record_AcpFsWriteParams() -> Any:
+    return record(
+        lift_AcpFsWriteParams,
+        ("session_id", "sessionId", str),
+        ("path", "path", str),
+        ("content", "content", str),
+    )
+
+
+def wire_AcpFsWriteParams() -> Any:
+    return struct(record_AcpFsWriteParams)
+
+
+def lift_AcpClientCapabilities(value: Any) -> Any:
+    out = new(AcpClientCapabilities)
+    out.capabilities = value.capabilities
+    out.extra = {}
+    return out
+
+
+def record_AcpClientCapabilities() -> Any:
+    return record(
+        lift_AcpClientCapabilities,
+        ("capabilities", "capabilities", list_of(str), None),
+    )
+
+
+def wire_AcpClientCapabilities() -> Any:
+    return struct(record_AcpClientCapabilities)
+
+
+def lift_AcpClientInfo(value: Any) -> Any:
+    out = new(AcpClientInfo)
+    out.name = value.name
+    out.version = value.version
+    out.extra = {}
+    return out
+
+
+def record_AcpClientInfo() -> Any:
+    return record(
+        lift_AcpClientInfo,
+        ("name", "name", str, None),
+        ("version", "version", str, None),
+    )
+
+
+def wire_AcpClientInfo() -> Any:
+    return struct(record_AcpClientInfo)
+
+
+def lift_AcpInitializeParams(value: Any) -> Any:
+    out = new(AcpInitializeParams)
+    out.capabilities = value.capabilities
+    out.protocol_version = value.protocol_version
+    item = value.client_info
+    if item:
+        item = item._lift()
+    out.client_info = item
+    out.extra = {}
+    return out
+
+
+def record_AcpInitializeParams() -> Any:
+    return record(
+        lift_AcpInitializeParams,
+        ("capabilities", "capabilities", list_of(str), None),
+        ("protocol_version", "protocolVersion", int, None),
+        ("client_info", "clientInfo", struct(record_AcpClientInfo), None),
+    )
+
+
+def wire_AcpInitializeParams() -> Any:
+    return struct(record_AcpInitializeParams)
+
+
+def lift_AcpAgentInfo(value: Any) -> Any:
+    out = new(AcpAgentInfo)
+    out.name = value.name
+    out.version = value.version
+    out.extra = {}
+    return out
+
+
+def record_AcpAgentInfo() -> Any:
+    return record(lift_AcpAgentInfo, ("name", "name", str), ("version", "version", str))
+
+
+def wire_AcpAgentInfo() -> Any:
+    return struct(record_AcpAgentInfo)
+
+
+def lift_SerializableHostCommand(value: Any) -> Any:
+    out = new(SerializableHostCommand)
+    out.name = value.name
+    out.description = value.description
+    out.hint = value.hint
+    item = value.args
+    if item is UNSET:
+        item = None
+    else:
+        shallow(item)
+        if type(item) is not dict:
+            raise wrong("an object", item)
+    out.args = item
+    out.extra = {}
+    return out
+
+
+def record_SerializableHostCommand() -> Any:
+    return record(
+        lift_SerializableHostCommand,
+        ("name", "name", str),
+        ("description", "description", str),
+        ("hint", "hint", str, None),
+        ("args", "args", Any, UNSET),
+    )
+
+
+def wire_SerializableHostCommand() -> Any:
+    return struct(record_SerializableHostCommand)
+
+
+def lift_AcpInitializeResult(value: Any) -> Any:
+    out = new(AcpInitializeResult)
+    out.protocol_version = value.protocol_version
+    out.agent_info = value.agent_info._lift()
+    out.commands = [each._lift() for each in value.commands]
+    out.required_client_capabilities = value.required_client_capabilities
+    out.optional_client_capabilities = value.optional_client_capabilities
+    out.extra = {}
+    return out
+
+
+def record_AcpInitializeResult() -> Any:
+    return record(
+        lift_AcpInitializeResult,
+        ("protocol_version", "protocolVersion", int),
+        ("agent_info", "agentInfo", struct(record_AcpAgentInfo)),
+        ("commands", "commands", list_of(struct(record_SerializableHostCommand))),
+        ("required_client_capabilities", "requiredClientCapabilities", list_of(str)),
+        ("optional_client_capabilities", "optionalClientCapabilities", list_of(str)),
+    )
+
+
+def wire_AcpInitializeResult() -> Any:
+    return struct(record_AcpInitializeResult)
+
+
+def lift_AcpProposedToolCall(value: Any) -> Any:
+    out = new(AcpProposedToolCall)
+    out.id = value.id
+    out.name = value.name
+    item = value.input
+    shallow(item)
+    out.input = item
+    out.is_destructive = value.is_destructive
+    out.extra = {}
+    return out
+
+
+def record_AcpProposedToolCall() -> Any:
+    return record(
+        lift_AcpProposedToolCall,
+        ("id", "id", str),
+        ("name", "name", str),
+        ("input", "input", Any),
+        ("is_destructive", "isDestructive", bool),
+    )
+
+
+def wire_AcpProposedToolCall() -> Any:
+    return struct(record_AcpProposedToolCall)
+
+
+def lift_AcpRequestPermissionParams(value: Any) -> Any:
+    out = new(AcpRequestPermissionParams)
+    out.session_id = value.session_id
+    out.tool_calls = [each._lift() for each in value.tool_calls]
+    out.extra = {}
+    return out
+
+
+def record_AcpRequestPermissionParams() -> Any:
+    return record(
+        lift_AcpRequestPermissionParams,
+        ("session_id", "sessionId", str),
+        ("tool_calls", "toolCalls", list_of(struct(record_AcpProposedToolCall))),
+    )
+
+
+def wire_AcpRequestPermissionParams() -> Any:
+    return struct(record_AcpRequestPermissionParams)
+
+
+def wire1_AcpRequestPermissionResult() -> Any:
+    return choice("approve", "approve_all", "reject")
+
+
+def lift_AcpRequestPermissionResult(value: Any) -> Any:
+    out = new(AcpRequestPermissionResult)
+    out.outcome = value.outcome
+    out.feedback = value.feedback
+    out.extra = {}
+    return out
+
+
+def record_AcpRequestPermissionResult() -> Any:
+    return record(
+        lift_AcpRequestPermissionResult,
+        ("outcome", "outcome", wire1_AcpRequestPermissionResult()),
+        ("feedback", "feedback", str, None),
+    )
+
+
+def wire_AcpRequestPermissionResult() -> Any:
+    return struct(record_AcpRequestPermissionResult)
+
+
+def lift_AcpSessionNewParams(value: Any) -> Any:
+    out = new(AcpSessionNewParams)
+    out.cwd = value.cwd
+    out.extra = {}
+    return out
+
+
+def record_AcpSessionNewParams() -> Any:
+    return record(lift_AcpSessionNewParams, ("cwd", "cwd", str, None))
+
+
+def wire_AcpSessionNewParams() -> Any:
+    return struct(record_AcpSessionNewParams)
+
+
+def lift_AcpSessionNewResult(value: Any) -> Any:
+    out = new(AcpSessionNewResult)
+    out.session_id = value.session_id
+    out.extra = {}
+    return out
+
+
+def record_AcpSessionNewResult() -> Any:
+    return record(lift_AcpSessionNewResult, ("session_id", "sessionId", str))
+
+
+def wire_AcpSessionNewResult() -> Any:
+    return struct(record_AcpSessionNewResult)
+
+
+def lift_AcpSessionLoadParams(value: Any) -> Any:
+    out = new(AcpSessionLoadParams)
+    out.session_id = value.session_id
+    out.cwd = value.cwd
+    out.extra = {}
+    return out
+
+
+def record_AcpSessionLoadParams() -> Any:
+    return record(
+        lift_AcpSessionLoadParams,
+        ("session_id", "sessionId", str),
+        ("cwd", "cwd", str, None),
+    )
+
+
+def wire_AcpSessionLoadParams() -> Any:
+    return struct(record_AcpSessionLoadParams)
+
+
+def lift_AcpSessionPromptParams(value: Any) -> Any:
+    out = new(AcpSessionPromptParams)
+    out.session_id = value.session_id
+    out.prompt = value.prompt
+    out.extra = {}
+    return out
+
+
+def record_AcpSessionPromptParams() -> Any:
+    return record(
+        lift_AcpSessionPromptParams,
+        ("session_id", "sessionId", str),
+        ("prompt", "prompt", str),
+    )
+
+
+def wire_AcpSessionPromptParams() -> Any:
+    return struct(record_AcpSessionPromptParams)
+
+
+def wire1_AcpStopReason() -> Any:
+    return choice("end_turn", "cancelled", "refused", "error", "max_turns")
+
+
+def lift_AcpSessionPromptResult(value: Any) -> Any:
+    out = new(AcpSessionPromptResult)
+    out.stop_reason = value.stop_reason
+    out.extra = {}
+    return out
+
+
+def record_AcpSessionPromptResult() -> Any:
+    return record(
+        lift_AcpSessionPromptResult,
+        ("stop_reason", "stopReason", wire1_AcpStopReason()),
+    )
+
+
+def wire_AcpSessionPromptResult() -> Any:
+    return struct(record_AcpSessionPromptResult)
+
+
+def lift_AcpSessionCancelParams(value: Any) -> Any:
+    out = new(AcpSessionCancelParams)
+    out.session_id = value.session_id
+    out.extra = {}
+    return out
+
+
+def record_AcpSessionCancelParams() -> Any:
+    return record(lift_AcpSessionCancelParams, ("session_id", "sessionId", str))
+
+
+def wire_AcpSessionCancelParams() -> Any:
+    return struct(record_AcpSessionCancelParams)
+
+
+def lift_AcpAgentMessageChunk(value: Any) -> Any:
+    out = new(AcpAgentMessageChunk)
+    out.kind = value.kind
+    out.text = value.text
+    out.extra = {}
+    return out
+
+
+def record_AcpAgentMessageChunk() -> Any:
+    return record(
+        lift_AcpAgentMessageChunk,
+        ("kind", "kind", choice("agent_message_chunk")),
+        ("text", "text", str),
+    )
+
+
+def wire_AcpAgentMessageChunk() -> Any:
+    return struct(record_AcpAgentMessageChunk)
+
+
+def lift_AcpAgentThoughtChunk(value: Any) -> Any:
+    out = new(AcpAgentThoughtChunk)
+    out.kind = value.kind
+    out.text = value.text
+    out.extra = {}
+    return out
+
+
+def record_AcpAgentThoughtChunk() -> Any:
+    return record(
+        lift_AcpAgentThoughtChunk,
+        ("kind", "kind", choice("agent_thought_chunk")),
+        ("text", "text", str),
+    )
+
+
+def wire_AcpAgentThoughtChunk() -> Any:
+    return struct(record_AcpAgentThoughtChunk)
+
+
+def lift_GenericToolView(value: Any) -> Any:
+    out = new(GenericToolView)
+    out.kind = value.kind
+    out.label = value.label
+    out.extra = {}
+    return out
+
+
+def record_GenericToolView() -> Any:
+    return record(
+        lift_GenericToolView,
+        ("kind", "kind", choice("generic")),
+        ("label", "label", str),
+    )
+
+
+def lift_DiffToolView(value: Any) -> Any:
+    out = new(DiffToolView)
+    out.kind = value.kind
+    out.path = value.path
+    out.before = value.before
+    out.after = value.after
+    out.extra = {}
+    return out
+
+
+def record_DiffToolView() -> Any:
+    return record(
+        lift_DiffToolView,
+        ("kind", "kind", choice("diff")),
+        ("path", "path", str, None),
+        ("before", "before", str),
+        ("after", "after", str),
+    )
+
+
+def lift_TerminalToolView(value: Any) -> Any:
+    out = new(TerminalToolView)
+    out.kind = value.kind
+    out.command = value.command
+    out.output = value.output
+    out.extra = {}
+    return out
+
+
+def record_TerminalToolView() -> Any:
+    return record(
+        lift_TerminalToolView,
+        ("kind", "kind", choice("terminal")),
+        ("command", "command", str, None),
+        ("output", "output", str),
+    )
+
+
+def lift_AcpToolCallUpdate(value: Any) -> Any:
+    out = new(AcpToolCallUpdate)
+    out.kind = value.kind
+    out.tool_call_id = value.tool_call_id
+    out.title = value.title
+    out.status = value.status
+    out.view = value.view._lift()
+    out.extra = {}
+    return out
+
+
+def record_AcpToolCallUpdate() -> Any:
+    return record(
+        lift_AcpToolCallUpdate,
+        ("kind", "kind", choice("tool_call")),
+        ("tool_call_id", "toolCallId", str),
+        ("title", "title", str),
+        ("status", "status", choice("pending", "completed", "failed")),
+        ("view", "view", tagged("kind", records1_AcpToolCallUpdate)),
+    )
+
+
+def wire_AcpToolCallUpdate() -> Any:
+    return struct(record_AcpToolCallUpdate)
+
+
+def lift_AcpTurnEnded(value: Any) -> Any:
+    out = new(AcpTurnEnded)
+    out.kind = value.kind
+    out.stop_reason = value.stop_reason
+    out.extra = {}
+    return out
+
+
+def record_AcpTurnEnded() -> Any:
+    return record(
+        lift_AcpTurnEnded,
+        ("kind", "kind", choice("turn_ended")),
+        ("stop_reason", "stopReason", wire1_AcpStopReason()),
+    )
+
+
+def wire_AcpTurnEnded() -> Any:
+    return struct(record_AcpTurnEnded)
+
+
+def wire_AcpSessionUpdate() -> Any:
+    return tagged("kind", records1_AcpSessionUpdate)
+
+
+def lift_AcpSessionUpdateNotification(value: Any) -> Any:
+    out = new(AcpSessionUpdateNotification)
+    out.session_id = value.session_id
+    out.update = value.update._lift()
+    out.extra = {}
+    return out
+
+
+def record_AcpSessionUpdateNotification() -> Any:
+    return record(
+        lift_AcpSessionUpdateNotification,
+        ("session_id", "sessionId", str),
+        ("update", "update", tagged("kind", records1_AcpSessionUpdate)),
+    )
+
+
+def wire_AcpSessionUpdateNotification() -> Any:
+    return struct(record_AcpSessionUpdateNotification)
+
+
+def wire_GenericToolView() -> Any:
+    return struct(record_GenericToolView)
+
+
+def wire_DiffToolView() -> Any:
+    return struct(record_DiffToolView)
+
+
+def wire_TerminalToolView() -> Any:
+    return struct(record_TerminalToolView)
+
+
+def wire_ToolCallView() -> Any:
+    return tagged("kind", records1_AcpToolCallUpdate)
+
+
 keys1_AcpFsReadParams: Any = keys("sessionId", "path")
 
 keys1_AcpFsReadResult: Any = keys("content")
@@ -1678,4 +2229,17 @@ classes1_ToolCallView: Any = {
     GenericToolView: write_GenericToolView,
     DiffToolView: write_DiffToolView,
     TerminalToolView: write_TerminalToolView,
+}
+
+records1_AcpToolCallUpdate: Any = {
+    "generic": record_GenericToolView,
+    "diff": record_DiffToolView,
+    "terminal": record_TerminalToolView,
+}
+
+records1_AcpSessionUpdate: Any = {
+    "agent_message_chunk": record_AcpAgentMessageChunk,
+    "agent_thought_chunk": record_AcpAgentThoughtChunk,
+    "tool_call": record_AcpToolCallUpdate,
+    "turn_ended": record_AcpTurnEnded,
 }

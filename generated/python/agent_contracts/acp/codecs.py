@@ -17,54 +17,63 @@ AcpFsReadParams: Codec[_of_files.AcpFsReadParams] = Codec(
     "AcpFsReadParams",
     _converters.read_AcpFsReadParams,
     _converters.write_AcpFsReadParams,
+    _converters.wire_AcpFsReadParams,
 )
 
 AcpFsReadResult: Codec[_of_files.AcpFsReadResult] = Codec(
     "AcpFsReadResult",
     _converters.read_AcpFsReadResult,
     _converters.write_AcpFsReadResult,
+    _converters.wire_AcpFsReadResult,
 )
 
 AcpFsWriteParams: Codec[_of_files.AcpFsWriteParams] = Codec(
     "AcpFsWriteParams",
     _converters.read_AcpFsWriteParams,
     _converters.write_AcpFsWriteParams,
+    _converters.wire_AcpFsWriteParams,
 )
 
 AcpClientCapabilities: Codec[_of_handshake.AcpClientCapabilities] = Codec(
     "AcpClientCapabilities",
     _converters.read_AcpClientCapabilities,
     _converters.write_AcpClientCapabilities,
+    _converters.wire_AcpClientCapabilities,
 )
 
 AcpClientInfo: Codec[_of_handshake.AcpClientInfo] = Codec(
     "AcpClientInfo",
     _converters.read_AcpClientInfo,
     _converters.write_AcpClientInfo,
+    _converters.wire_AcpClientInfo,
 )
 
 AcpInitializeParams: Codec[_of_handshake.AcpInitializeParams] = Codec(
     "AcpInitializeParams",
     _converters.read_AcpInitializeParams,
     _converters.write_AcpInitializeParams,
+    _converters.wire_AcpInitializeParams,
 )
 
 AcpAgentInfo: Codec[_of_handshake.AcpAgentInfo] = Codec(
     "AcpAgentInfo",
     _converters.read_AcpAgentInfo,
     _converters.write_AcpAgentInfo,
+    _converters.wire_AcpAgentInfo,
 )
 
 SerializableHostCommand: Codec[_of_handshake.SerializableHostCommand] = Codec(
     "SerializableHostCommand",
     _converters.read_SerializableHostCommand,
     _converters.write_SerializableHostCommand,
+    _converters.wire_SerializableHostCommand,
 )
 
 AcpInitializeResult: Codec[_of_handshake.AcpInitializeResult] = Codec(
     "AcpInitializeResult",
     _converters.read_AcpInitializeResult,
     _converters.write_AcpInitializeResult,
+    _converters.wire_AcpInitializeResult,
 )
 
 AcpSessionCancelResult: Codec[_of_operations_.AcpSessionCancelResult] = Codec(
@@ -77,42 +86,49 @@ AcpProposedToolCall: Codec[_of_permissions.AcpProposedToolCall] = Codec(
     "AcpProposedToolCall",
     _converters.read_AcpProposedToolCall,
     _converters.write_AcpProposedToolCall,
+    _converters.wire_AcpProposedToolCall,
 )
 
 AcpRequestPermissionParams: Codec[_of_permissions.AcpRequestPermissionParams] = Codec(
     "AcpRequestPermissionParams",
     _converters.read_AcpRequestPermissionParams,
     _converters.write_AcpRequestPermissionParams,
+    _converters.wire_AcpRequestPermissionParams,
 )
 
 AcpRequestPermissionResult: Codec[_of_permissions.AcpRequestPermissionResult] = Codec(
     "AcpRequestPermissionResult",
     _converters.read_AcpRequestPermissionResult,
     _converters.write_AcpRequestPermissionResult,
+    _converters.wire_AcpRequestPermissionResult,
 )
 
 AcpSessionNewParams: Codec[_of_sessions.AcpSessionNewParams] = Codec(
     "AcpSessionNewParams",
     _converters.read_AcpSessionNewParams,
     _converters.write_AcpSessionNewParams,
+    _converters.wire_AcpSessionNewParams,
 )
 
 AcpSessionNewResult: Codec[_of_sessions.AcpSessionNewResult] = Codec(
     "AcpSessionNewResult",
     _converters.read_AcpSessionNewResult,
     _converters.write_AcpSessionNewResult,
+    _converters.wire_AcpSessionNewResult,
 )
 
 AcpSessionLoadParams: Codec[_of_sessions.AcpSessionLoadParams] = Codec(
     "AcpSessionLoadParams",
     _converters.read_AcpSessionLoadParams,
     _converters.write_AcpSessionLoadParams,
+    _converters.wire_AcpSessionLoadParams,
 )
 
 AcpSessionPromptParams: Codec[_of_sessions.AcpSessionPromptParams] = Codec(
     "AcpSessionPromptParams",
     _converters.read_AcpSessionPromptParams,
     _converters.write_AcpSessionPromptParams,
+    _converters.wire_AcpSessionPromptParams,
 )
 
 AcpStopReason: Codec[_of_sessions.AcpStopReason] = Codec(
@@ -125,70 +141,82 @@ AcpSessionPromptResult: Codec[_of_sessions.AcpSessionPromptResult] = Codec(
     "AcpSessionPromptResult",
     _converters.read_AcpSessionPromptResult,
     _converters.write_AcpSessionPromptResult,
+    _converters.wire_AcpSessionPromptResult,
 )
 
 AcpSessionCancelParams: Codec[_of_sessions.AcpSessionCancelParams] = Codec(
     "AcpSessionCancelParams",
     _converters.read_AcpSessionCancelParams,
     _converters.write_AcpSessionCancelParams,
+    _converters.wire_AcpSessionCancelParams,
 )
 
 AcpAgentMessageChunk: Codec[_of_updates.AcpAgentMessageChunk] = Codec(
     "AcpAgentMessageChunk",
     _converters.read_AcpAgentMessageChunk,
     _converters.write_AcpAgentMessageChunk,
+    _converters.wire_AcpAgentMessageChunk,
 )
 
 AcpAgentThoughtChunk: Codec[_of_updates.AcpAgentThoughtChunk] = Codec(
     "AcpAgentThoughtChunk",
     _converters.read_AcpAgentThoughtChunk,
     _converters.write_AcpAgentThoughtChunk,
+    _converters.wire_AcpAgentThoughtChunk,
 )
 
 AcpToolCallUpdate: Codec[_of_updates.AcpToolCallUpdate] = Codec(
     "AcpToolCallUpdate",
     _converters.read_AcpToolCallUpdate,
     _converters.write_AcpToolCallUpdate,
+    _converters.wire_AcpToolCallUpdate,
 )
 
 AcpTurnEnded: Codec[_of_updates.AcpTurnEnded] = Codec(
     "AcpTurnEnded",
     _converters.read_AcpTurnEnded,
     _converters.write_AcpTurnEnded,
+    _converters.wire_AcpTurnEnded,
 )
 
 AcpSessionUpdate: Codec[_of_updates.AcpSessionUpdate] = Codec(
     "AcpSessionUpdate",
     _converters.read_AcpSessionUpdate,
     _converters.write_AcpSessionUpdate,
+    _converters.wire_AcpSessionUpdate,
 )
 
 AcpSessionUpdateNotification: Codec[_of_updates.AcpSessionUpdateNotification] = Codec(
     "AcpSessionUpdateNotification",
     _converters.read_AcpSessionUpdateNotification,
     _converters.write_AcpSessionUpdateNotification,
+    _converters.wire_AcpSessionUpdateNotification,
 )
 
 GenericToolView: Codec[_of_views.GenericToolView] = Codec(
     "GenericToolView",
     _converters.read_GenericToolView,
     _converters.write_GenericToolView,
+    _converters.wire_GenericToolView,
 )
 
 DiffToolView: Codec[_of_views.DiffToolView] = Codec(
     "DiffToolView",
     _converters.read_DiffToolView,
     _converters.write_DiffToolView,
+    _converters.wire_DiffToolView,
 )
 
 TerminalToolView: Codec[_of_views.TerminalToolView] = Codec(
     "TerminalToolView",
     _converters.read_TerminalToolView,
     _converters.write_TerminalToolView,
+    _converters.wire_TerminalToolView,
 )
 
 ToolCallView: Codec[_of_views.ToolCallView] = Codec(
     "ToolCallView",
     _converters.read_ToolCallView,
     _converters.write_ToolCallView,
+    _converters.wire_ToolCallView,
 )

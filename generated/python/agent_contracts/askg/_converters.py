@@ -21,6 +21,7 @@ from ._steps import (
     unchanged,
     undeclared,
 )
+from ._wire import choice, either, list_of, record, shallow, struct, tagged
 from .events import (
     ASKGDoneEvent,
     ASKGErrorEvent,
@@ -3146,6 +3147,1109 @@ def write_JsonValue(value: Any) -> Any:
     return copy_json(value)
 
 
+def lift_ASKGEventBase(value: Any) -> Any:
+    out = new(ASKGEventBase)
+    item = value.seq
+    if type(item) is not int:
+        item = as_integer(item)
+    if item < 0:
+        raise wrong("at least 0", item)
+    out.seq = item
+    out.extra = {}
+    return out
+
+
+def record_ASKGEventBase() -> Any:
+    return record(lift_ASKGEventBase, ("seq", "seq", Any))
+
+
+def wire_ASKGEventBase() -> Any:
+    return struct(record_ASKGEventBase)
+
+
+def lift_ASKGSessionEvent(value: Any) -> Any:
+    out = new(ASKGSessionEvent)
+    item = value.seq
+    if type(item) is not int:
+        item = as_integer(item)
+    if item < 0:
+        raise wrong("at least 0", item)
+    out.seq = item
+    out.type = value.type
+    out.session_id = value.session_id
+    out.turn_id = value.turn_id
+    out.model = value.model
+    out.prompt_version = value.prompt_version
+    out.conversation_id = value.conversation_id
+    out.extra = {}
+    return out
+
+
+def record_ASKGSessionEvent() -> Any:
+    return record(
+        lift_ASKGSessionEvent,
+        ("seq", "seq", Any),
+        ("type", "type", choice("session")),
+        ("session_id", "sessionId", str),
+        ("turn_id", "turnId", str),
+        ("model", "model", str),
+        ("prompt_version", "promptVersion", str),
+        ("conversation_id", "conversationId", str, None),
+    )
+
+
+def wire_ASKGSessionEvent() -> Any:
+    return struct(record_ASKGSessionEvent)
+
+
+def lift_ASKGTextDeltaEvent(value: Any) -> Any:
+    out = new(ASKGTextDeltaEvent)
+    item = value.seq
+    if type(item) is not int:
+        item = as_integer(item)
+    if item < 0:
+        raise wrong("at least 0", item)
+    out.seq = item
+    out.type = value.type
+    out.turn_id = value.turn_id
+    out.delta = value.delta
+    out.extra = {}
+    return out
+
+
+def record_ASKGTextDeltaEvent() -> Any:
+    return record(
+        lift_ASKGTextDeltaEvent,
+        ("seq", "seq", Any),
+        ("type", "type", choice("text-delta")),
+        ("turn_id", "turnId", str),
+        ("delta", "delta", str),
+    )
+
+
+def wire_ASKGTextDeltaEvent() -> Any:
+    return struct(record_ASKGTextDeltaEvent)
+
+
+def wire1_ASKGToolCallEvent() -> Any:
+    return choice("read", "ui-write", "user-data", "broker")
+
+
+def lift_ASKGToolCallEvent(value: Any) -> Any:
+    out = new(ASKGToolCallEvent)
+    item = value.seq
+    if type(item) is not int:
+        item = as_integer(item)
+    if item < 0:
+        raise wrong("at least 0", item)
+    out.seq = item
+    out.type = value.type
+    out.turn_id = value.turn_id
+    out.tool_call_id = value.tool_call_id
+    out.name = value.name
+    item = value.args
+    shallow(item)
+    if type(item) is not dict:
+        raise wrong("an object", item)
+    out.args = item
+    out.write_tier = value.write_tier
+    out.requires_confirmation = value.requires_confirmation
+    item = value.preview
+    shallow(item)
+    out.preview = item
+    item = value.timeout_ms
+    if type(item) is not float and type(item) is not int:
+        raise wrong("a number", item)
+    if item < 0:
+        raise wrong("at least 0", item)
+    out.timeout_ms = item
+    out.expires_at = value.expires_at
+    out.extra = {}
+    return out
+
+
+def record_ASKGToolCallEvent() -> Any:
+    return record(
+        lift_ASKGToolCallEvent,
+        ("seq", "seq", Any),
+        ("type", "type", choice("tool-call")),
+        ("turn_id", "turnId", str),
+        ("tool_call_id", "toolCallId", str),
+        ("name", "name", str),
+        ("args", "args", Any),
+        ("write_tier", "writeTier", wire1_ASKGToolCallEvent()),
+        ("requires_confirmation", "requiresConfirmation", bool),
+        ("preview", "preview", Any),
+        ("timeout_ms", "timeoutMs", Any),
+        ("expires_at", "expiresAt", str),
+    )
+
+
+def wire_ASKGToolCallEvent() -> Any:
+    return struct(record_ASKGToolCallEvent)
+
+
+def lift_ASKGToolResultAckEvent(value: Any) -> Any:
+    out = new(ASKGToolResultAckEvent)
+    item = value.seq
+    if type(item) is not int:
+        item = as_integer(item)
+    if item < 0:
+        raise wrong("at least 0", item)
+    out.seq = item
+    out.type = value.type
+    out.turn_id = value.turn_id
+    out.tool_call_id = value.tool_call_id
+    out.extra = {}
+    return out
+
+
+def record_ASKGToolResultAckEvent() -> Any:
+    return record(
+        lift_ASKGToolResultAckEvent,
+        ("seq", "seq", Any),
+        ("type", "type", choice("tool-result-ack")),
+        ("turn_id", "turnId", str),
+        ("tool_call_id", "toolCallId", str),
+    )
+
+
+def wire_ASKGToolResultAckEvent() -> Any:
+    return struct(record_ASKGToolResultAckEvent)
+
+
+def wire1_ASKGToolExecutedEvent() -> Any:
+    return choice("headless", "remote-op", "server")
+
+
+def wire2_ASKGToolExecutedEvent() -> Any:
+    return choice("ok", "error", "denied", "timeout", "partial", "cancelled")
+
+
+def lift_ToolExecutionSummary(value: Any) -> Any:
+    out = new(ToolExecutionSummary)
+    item = value.row_count
+    if item is UNSET:
+        item = None
+    else:
+        if type(item) is not int:
+            item = as_integer(item)
+        if item < 0:
+            raise wrong("at least 0", item)
+    out.row_count = item
+    item = value.elapsed_ms
+    if type(item) is not float and type(item) is not int:
+        raise wrong("a number", item)
+    if item < 0:
+        raise wrong("at least 0", item)
+    out.elapsed_ms = item
+    out.truncated = value.truncated
+    out.note = value.note
+    item = value.sample
+    if item is not UNSET:
+        shallow(item)
+    out.sample = item
+    out.extra = {}
+    return out
+
+
+def record_ToolExecutionSummary() -> Any:
+    return record(
+        lift_ToolExecutionSummary,
+        ("row_count", "rowCount", Any, UNSET),
+        ("elapsed_ms", "elapsedMs", Any),
+        ("truncated", "truncated", bool),
+        ("note", "note", str, None),
+        ("sample", "sample", Any, UNSET),
+    )
+
+
+def lift_ASKGToolExecutedEvent(value: Any) -> Any:
+    out = new(ASKGToolExecutedEvent)
+    item = value.seq
+    if type(item) is not int:
+        item = as_integer(item)
+    if item < 0:
+        raise wrong("at least 0", item)
+    out.seq = item
+    out.type = value.type
+    out.turn_id = value.turn_id
+    out.tool_call_id = value.tool_call_id
+    out.name = value.name
+    out.source = value.source
+    out.status = value.status
+    out.summary = value.summary._lift()
+    out.extra = {}
+    return out
+
+
+def record_ASKGToolExecutedEvent() -> Any:
+    return record(
+        lift_ASKGToolExecutedEvent,
+        ("seq", "seq", Any),
+        ("type", "type", choice("tool-executed")),
+        ("turn_id", "turnId", str),
+        ("tool_call_id", "toolCallId", str),
+        ("name", "name", str),
+        ("source", "source", wire1_ASKGToolExecutedEvent()),
+        ("status", "status", wire2_ASKGToolExecutedEvent()),
+        ("summary", "summary", struct(record_ToolExecutionSummary)),
+    )
+
+
+def wire_ASKGToolExecutedEvent() -> Any:
+    return struct(record_ASKGToolExecutedEvent)
+
+
+def wire1_ASKGErrorCode() -> Any:
+    return choice(
+        "rate_limited",
+        "daily_turn_cap",
+        "tool_budget_exhausted",
+        "turn_timeout",
+        "model_usage_limit",
+        "model_unavailable",
+        "turn_already_recorded",
+        "internal",
+    )
+
+
+def lift_ASKGErrorEvent(value: Any) -> Any:
+    out = new(ASKGErrorEvent)
+    item = value.seq
+    if type(item) is not int:
+        item = as_integer(item)
+    if item < 0:
+        raise wrong("at least 0", item)
+    out.seq = item
+    out.type = value.type
+    out.turn_id = value.turn_id
+    out.code = value.code
+    out.message = value.message
+    out.retryable = value.retryable
+    item = value.retry_after_ms
+    if item is UNSET:
+        item = None
+    else:
+        if type(item) is not float and type(item) is not int:
+            raise wrong("a number", item)
+        if item < 0:
+            raise wrong("at least 0", item)
+    out.retry_after_ms = item
+    out.extra = {}
+    return out
+
+
+def record_ASKGErrorEvent() -> Any:
+    return record(
+        lift_ASKGErrorEvent,
+        ("seq", "seq", Any),
+        ("type", "type", choice("error")),
+        ("turn_id", "turnId", str, None),
+        ("code", "code", wire1_ASKGErrorCode()),
+        ("message", "message", str),
+        ("retryable", "retryable", bool),
+        ("retry_after_ms", "retryAfterMs", Any, UNSET),
+    )
+
+
+def wire_ASKGErrorEvent() -> Any:
+    return struct(record_ASKGErrorEvent)
+
+
+def lift_ASKGUsageEvent(value: Any) -> Any:
+    out = new(ASKGUsageEvent)
+    item = value.seq
+    if type(item) is not int:
+        item = as_integer(item)
+    if item < 0:
+        raise wrong("at least 0", item)
+    out.seq = item
+    out.type = value.type
+    out.turn_id = value.turn_id
+    item = value.input_tokens
+    if item is UNSET:
+        item = None
+    else:
+        if type(item) is not int:
+            item = as_integer(item)
+        if item < 0:
+            raise wrong("at least 0", item)
+    out.input_tokens = item
+    item = value.output_tokens
+    if item is UNSET:
+        item = None
+    else:
+        if type(item) is not int:
+            item = as_integer(item)
+        if item < 0:
+            raise wrong("at least 0", item)
+    out.output_tokens = item
+    item = value.total_tokens
+    if item is UNSET:
+        item = None
+    else:
+        if type(item) is not int:
+            item = as_integer(item)
+        if item < 0:
+            raise wrong("at least 0", item)
+    out.total_tokens = item
+    out.estimated = value.estimated
+    out.extra = {}
+    return out
+
+
+def record_ASKGUsageEvent() -> Any:
+    return record(
+        lift_ASKGUsageEvent,
+        ("seq", "seq", Any),
+        ("type", "type", choice("usage")),
+        ("turn_id", "turnId", str),
+        ("input_tokens", "inputTokens", Any, UNSET),
+        ("output_tokens", "outputTokens", Any, UNSET),
+        ("total_tokens", "totalTokens", Any, UNSET),
+        ("estimated", "estimated", bool),
+    )
+
+
+def wire_ASKGUsageEvent() -> Any:
+    return struct(record_ASKGUsageEvent)
+
+
+def wire1_ASKGDoneReason() -> Any:
+    return choice("complete", "cancelled", "error", "timeout")
+
+
+def lift_ASKGDoneEvent(value: Any) -> Any:
+    out = new(ASKGDoneEvent)
+    item = value.seq
+    if type(item) is not int:
+        item = as_integer(item)
+    if item < 0:
+        raise wrong("at least 0", item)
+    out.seq = item
+    out.type = value.type
+    out.turn_id = value.turn_id
+    out.reason = value.reason
+    out.extra = {}
+    return out
+
+
+def record_ASKGDoneEvent() -> Any:
+    return record(
+        lift_ASKGDoneEvent,
+        ("seq", "seq", Any),
+        ("type", "type", choice("done")),
+        ("turn_id", "turnId", str),
+        ("reason", "reason", wire1_ASKGDoneReason()),
+    )
+
+
+def wire_ASKGDoneEvent() -> Any:
+    return struct(record_ASKGDoneEvent)
+
+
+def wire_ASKGSseEvent() -> Any:
+    return tagged("type", records1_ASKGSseEvent)
+
+
+def wire1_ToolManifestShape() -> Any:
+    return choice("rows", "bundle", "series", "snapshot")
+
+
+def wire1_ToolManifestArgumentKind() -> Any:
+    return choice("none", "ticker", "tickers", "symbol-list", "free-text")
+
+
+def lift_ToolManifestArgument(value: Any) -> Any:
+    out = new(ToolManifestArgument)
+    out.kind = value.kind
+    out.placeholder = value.placeholder
+    out.description = value.description
+    out.optional = value.optional
+    out.minimum = value.minimum
+    out.maximum = value.maximum
+    out.extra = {}
+    return out
+
+
+def record_ToolManifestArgument() -> Any:
+    return record(
+        lift_ToolManifestArgument,
+        ("kind", "kind", wire1_ToolManifestArgumentKind()),
+        ("placeholder", "placeholder", str, None),
+        ("description", "description", str, None),
+        ("optional", "optional", bool, None),
+        ("minimum", "minimum", either(int, float), None),
+        ("maximum", "maximum", either(int, float), None),
+    )
+
+
+def wire_ToolManifestArgument() -> Any:
+    return struct(record_ToolManifestArgument)
+
+
+def wire1_ToolManifestOptionType() -> Any:
+    return choice("enum", "integer", "string", "boolean")
+
+
+def lift_ToolManifestOptionValue(value: Any) -> Any:
+    out = new(ToolManifestOptionValue)
+    out.value = value.value
+    out.aliases = value.aliases
+    out.extra = {}
+    return out
+
+
+def record_ToolManifestOptionValue() -> Any:
+    return record(
+        lift_ToolManifestOptionValue,
+        ("value", "value", str),
+        ("aliases", "aliases", list_of(str), None),
+    )
+
+
+def wire_ToolManifestOptionValue() -> Any:
+    return struct(record_ToolManifestOptionValue)
+
+
+def lift_ToolManifestOption(value: Any) -> Any:
+    out = new(ToolManifestOption)
+    out.key = value.key
+    out.description = value.description
+    out.type = value.type
+    out.aliases = value.aliases
+    item = value.values
+    if item:
+        item = [each._lift() for each in item]
+    out.values = item
+    item = value.default_value
+    if item is UNSET:
+        item = None
+    else:
+        if type(item) in (str, bool):
+            pass
+        elif type(item) in (int, float):
+            if type(item) is not float and type(item) is not int:
+                raise wrong("a number", item)
+        else:
+            raise wrong(text1_ToolManifestOption, item)
+    out.default_value = item
+    out.minimum = value.minimum
+    out.maximum = value.maximum
+    out.extra = {}
+    return out
+
+
+def record_ToolManifestOption() -> Any:
+    return record(
+        lift_ToolManifestOption,
+        ("key", "key", str),
+        ("description", "description", str),
+        ("type", "type", wire1_ToolManifestOptionType()),
+        ("aliases", "aliases", list_of(str), None),
+        ("values", "values", list_of(struct(record_ToolManifestOptionValue)), None),
+        ("default_value", "defaultValue", Any, UNSET),
+        ("minimum", "minimum", either(int, float), None),
+        ("maximum", "maximum", either(int, float), None),
+    )
+
+
+def wire_ToolManifestOption() -> Any:
+    return struct(record_ToolManifestOption)
+
+
+def lift_ToolManifestColumn(value: Any) -> Any:
+    out = new(ToolManifestColumn)
+    out.key = value.key
+    out.header = value.header
+    out.align = value.align
+    out.width = value.width
+    out.description = value.description
+    out.extra = {}
+    return out
+
+
+def record_ToolManifestColumn() -> Any:
+    return record(
+        lift_ToolManifestColumn,
+        ("key", "key", str),
+        ("header", "header", str),
+        ("align", "align", choice("left", "right", "center"), None),
+        ("width", "width", either(int, float), None),
+        ("description", "description", str, None),
+    )
+
+
+def wire_ToolManifestColumn() -> Any:
+    return struct(record_ToolManifestColumn)
+
+
+def wire1_ToolInputSchemaType() -> Any:
+    return choice("object", "array", "string", "number", "integer", "boolean", "null")
+
+
+def lift_ToolInputSchema(value: Any) -> Any:
+    out = new(ToolInputSchema)
+    item = value.type
+    if item is UNSET:
+        item = None
+    else:
+        shallow(item)
+        if type(item) is list:
+            if type(item) is not list:
+                raise wrong("an array", item)
+            item = each_item(read_ToolInputSchemaType, item)
+        elif type(item) is str:
+            if type(item) is not str or item not in keys1_ToolInputSchemaType:
+                raise wrong(text1_ToolInputSchemaType, item)
+        else:
+            raise wrong("an array or a string", item)
+    out.type = item
+    out.description = value.description
+    item = value.properties
+    if item is UNSET:
+        item = None
+    else:
+        shallow(item)
+        if type(item) is not dict:
+            raise wrong("an object", item)
+        item = each_value(read_ToolInputSchema, item)
+    out.properties = item
+    out.required = value.required
+    out.additional_properties = value.additional_properties
+    item = value.items
+    if item is UNSET:
+        item = None
+    else:
+        shallow(item)
+        item = read_ToolInputSchema(item)
+    out.items = item
+    item = value.enum
+    if item is UNSET:
+        item = None
+    else:
+        shallow(item)
+        if type(item) is not list:
+            raise wrong("an array", item)
+        item = each_item(read1_ToolInputSchema, item)
+    out.enum = item
+    out.minimum = value.minimum
+    out.maximum = value.maximum
+    item = value.min_items
+    if item is UNSET:
+        item = None
+    else:
+        if type(item) is not int:
+            item = as_integer(item)
+        if item < 0:
+            raise wrong("at least 0", item)
+    out.min_items = item
+    item = value.max_items
+    if item is UNSET:
+        item = None
+    else:
+        if type(item) is not int:
+            item = as_integer(item)
+        if item < 0:
+            raise wrong("at least 0", item)
+    out.max_items = item
+    item = value.min_length
+    if item is UNSET:
+        item = None
+    else:
+        if type(item) is not int:
+            item = as_integer(item)
+        if item < 0:
+            raise wrong("at least 0", item)
+    out.min_length = item
+    item = value.max_length
+    if item is UNSET:
+        item = None
+    else:
+        if type(item) is not int:
+            item = as_integer(item)
+        if item < 0:
+            raise wrong("at least 0", item)
+    out.max_length = item
+    out.extra = {}
+    return out
+
+
+def record_ToolInputSchema() -> Any:
+    return record(
+        lift_ToolInputSchema,
+        ("type", "type", Any, UNSET),
+        ("description", "description", str, None),
+        ("properties", "properties", Any, UNSET),
+        ("required", "required", list_of(str), None),
+        ("additional_properties", "additionalProperties", bool, None),
+        ("items", "items", Any, UNSET),
+        ("enum", "enum", Any, UNSET),
+        ("minimum", "minimum", either(int, float), None),
+        ("maximum", "maximum", either(int, float), None),
+        ("min_items", "minItems", Any, UNSET),
+        ("max_items", "maxItems", Any, UNSET),
+        ("min_length", "minLength", Any, UNSET),
+        ("max_length", "maxLength", Any, UNSET),
+    )
+
+
+def wire_ToolInputSchema() -> Any:
+    return struct(record_ToolInputSchema)
+
+
+def lift_ToolManifest(value: Any) -> Any:
+    out = new(ToolManifest)
+    item = value.name
+    if type(item) is not str:
+        raise wrong("a string", item)
+    if search1_ToolManifest(item) is None:
+        raise wrong(text1_ToolManifest, item)
+    out.name = item
+    out.source = value.source
+    out.title = value.title
+    out.description = value.description
+    out.write_tier = value.write_tier
+    out.shape = value.shape
+    item = value.argument
+    if item:
+        item = item._lift()
+    out.argument = item
+    item = value.options
+    if item:
+        item = [each._lift() for each in item]
+    out.options = item
+    item = value.columns
+    if item:
+        item = [each._lift() for each in item]
+    out.columns = item
+    item = value.input_schema
+    if item:
+        item = item._lift()
+    out.input_schema = item
+    out.confirm = value.confirm
+    item = value.timeout_ms
+    if type(item) is not float and type(item) is not int:
+        raise wrong("a number", item)
+    if item < 0:
+        raise wrong("at least 0", item)
+    out.timeout_ms = item
+    out.extra = {}
+    return out
+
+
+def record_ToolManifest() -> Any:
+    return record(
+        lift_ToolManifest,
+        ("name", "name", Any),
+        ("source", "source", wire1_ASKGToolExecutedEvent()),
+        ("title", "title", str),
+        ("description", "description", str),
+        ("write_tier", "writeTier", wire1_ASKGToolCallEvent()),
+        ("shape", "shape", wire1_ToolManifestShape(), None),
+        ("argument", "argument", struct(record_ToolManifestArgument), None),
+        ("options", "options", list_of(struct(record_ToolManifestOption)), None),
+        ("columns", "columns", list_of(struct(record_ToolManifestColumn)), None),
+        ("input_schema", "inputSchema", struct(record_ToolInputSchema), None),
+        ("confirm", "confirm", choice("never", "always")),
+        ("timeout_ms", "timeoutMs", Any),
+    )
+
+
+def wire_ToolManifest() -> Any:
+    return struct(record_ToolManifest)
+
+
+def lift_ClientToolManifest(value: Any) -> Any:
+    out = new(ClientToolManifest)
+    item = value.name
+    if type(item) is not str:
+        raise wrong("a string", item)
+    if search1_ToolManifest(item) is None:
+        raise wrong(text1_ToolManifest, item)
+    out.name = item
+    out.source = value.source
+    out.title = value.title
+    out.description = value.description
+    out.write_tier = value.write_tier
+    out.shape = value.shape
+    item = value.argument
+    if item:
+        item = item._lift()
+    out.argument = item
+    item = value.options
+    if item:
+        item = [each._lift() for each in item]
+    out.options = item
+    item = value.columns
+    if item:
+        item = [each._lift() for each in item]
+    out.columns = item
+    item = value.input_schema
+    if item:
+        item = item._lift()
+    out.input_schema = item
+    out.confirm = value.confirm
+    item = value.timeout_ms
+    if type(item) is not float and type(item) is not int:
+        raise wrong("a number", item)
+    if item < 0:
+        raise wrong("at least 0", item)
+    out.timeout_ms = item
+    out.extra = {}
+    return out
+
+
+def record_ClientToolManifest() -> Any:
+    return record(
+        lift_ClientToolManifest,
+        ("name", "name", Any),
+        ("source", "source", choice("headless", "remote-op")),
+        ("title", "title", str),
+        ("description", "description", str),
+        ("write_tier", "writeTier", wire1_ASKGToolCallEvent()),
+        ("shape", "shape", wire1_ToolManifestShape(), None),
+        ("argument", "argument", struct(record_ToolManifestArgument), None),
+        ("options", "options", list_of(struct(record_ToolManifestOption)), None),
+        ("columns", "columns", list_of(struct(record_ToolManifestColumn)), None),
+        ("input_schema", "inputSchema", struct(record_ToolInputSchema), None),
+        ("confirm", "confirm", choice("never", "always")),
+        ("timeout_ms", "timeoutMs", Any),
+    )
+
+
+def wire_ClientToolManifest() -> Any:
+    return struct(record_ClientToolManifest)
+
+
+def lift_ASKGCancelRequest(value: Any) -> Any:
+    out = new(ASKGCancelRequest)
+    out.turn_id = value.turn_id
+    out.extra = {}
+    return out
+
+
+def record_ASKGCancelRequest() -> Any:
+    return record(lift_ASKGCancelRequest, ("turn_id", "turnId", str))
+
+
+def wire_ASKGCancelRequest() -> Any:
+    return struct(record_ASKGCancelRequest)
+
+
+def wire_ToolExecutionSummary() -> Any:
+    return struct(record_ToolExecutionSummary)
+
+
+def lift_ToolResultPayload(value: Any) -> Any:
+    out = new(ToolResultPayload)
+    out.turn_id = value.turn_id
+    out.tool_call_id = value.tool_call_id
+    out.status = value.status
+    item = value.result
+    if item is not UNSET:
+        shallow(item)
+        item = read1_ToolResultPayload(item)
+    out.result = item
+    item = value.row_count
+    if item is UNSET:
+        item = None
+    else:
+        if type(item) is not int:
+            item = as_integer(item)
+        if item < 0:
+            raise wrong("at least 0", item)
+    out.row_count = item
+    out.truncated = value.truncated
+    item = value.elapsed_ms
+    if type(item) is not float and type(item) is not int:
+        raise wrong("a number", item)
+    if item < 0:
+        raise wrong("at least 0", item)
+    out.elapsed_ms = item
+    out.note = value.note
+    out.rev = value.rev
+    out.undo_token = value.undo_token
+    out.extra = {}
+    return out
+
+
+def record_ToolResultPayload() -> Any:
+    return record(
+        lift_ToolResultPayload,
+        ("turn_id", "turnId", str),
+        ("tool_call_id", "toolCallId", str),
+        ("status", "status", wire2_ASKGToolExecutedEvent()),
+        ("result", "result", Any, UNSET),
+        ("row_count", "rowCount", Any, UNSET),
+        ("truncated", "truncated", bool),
+        ("elapsed_ms", "elapsedMs", Any),
+        ("note", "note", str, None),
+        ("rev", "rev", str, None),
+        ("undo_token", "undoToken", str, None),
+    )
+
+
+def wire_ToolResultPayload() -> Any:
+    return struct(record_ToolResultPayload)
+
+
+def lift_ASKGClientDescriptor(value: Any) -> Any:
+    out = new(ASKGClientDescriptor)
+    out.kind = value.kind
+    out.version = value.version
+    out.extra = {}
+    return out
+
+
+def record_ASKGClientDescriptor() -> Any:
+    return record(
+        lift_ASKGClientDescriptor,
+        ("kind", "kind", choice("tui", "desktop", "web")),
+        ("version", "version", str),
+    )
+
+
+def wire_ASKGClientDescriptor() -> Any:
+    return struct(record_ASKGClientDescriptor)
+
+
+def lift_ASKGSessionContext(value: Any) -> Any:
+    out = new(ASKGSessionContext)
+    out.query = value.query
+    out.symbol = value.symbol
+    out.pane_id = value.pane_id
+    item = value.layout
+    if item is not UNSET:
+        shallow(item)
+    out.layout = item
+    out.extra = {}
+    return out
+
+
+def record_ASKGSessionContext() -> Any:
+    return record(
+        lift_ASKGSessionContext,
+        ("query", "query", str, None),
+        ("symbol", "symbol", str, None),
+        ("pane_id", "paneId", str, None),
+        ("layout", "layout", Any, UNSET),
+    )
+
+
+def wire_ASKGSessionContext() -> Any:
+    return struct(record_ASKGSessionContext)
+
+
+def lift_ASKGSessionStartRequest(value: Any) -> Any:
+    out = new(ASKGSessionStartRequest)
+    item = value.protocol_version
+    if type(item) is not int or item not in numbers1_ASKGSessionStartRequest:
+        item = one_of(item, values1_ASKGSessionStartRequest, "1")
+    out.protocol_version = item
+    out.client = value.client._lift()
+    out.context = value.context._lift()
+    out.tools = [each._lift() for each in value.tools]
+    out.manifest_hash = value.manifest_hash
+    out.extra = {}
+    return out
+
+
+def record_ASKGSessionStartRequest() -> Any:
+    return record(
+        lift_ASKGSessionStartRequest,
+        ("protocol_version", "protocolVersion", Any),
+        ("client", "client", struct(record_ASKGClientDescriptor)),
+        ("context", "context", struct(record_ASKGSessionContext)),
+        ("tools", "tools", list_of(struct(record_ClientToolManifest))),
+        ("manifest_hash", "manifestHash", str),
+    )
+
+
+def wire_ASKGSessionStartRequest() -> Any:
+    return struct(record_ASKGSessionStartRequest)
+
+
+def lift_ASKGLimits(value: Any) -> Any:
+    out = new(ASKGLimits)
+    item = value.requests_per_minute
+    if type(item) is not int:
+        item = as_integer(item)
+    if item < 0:
+        raise wrong("at least 0", item)
+    out.requests_per_minute = item
+    item = value.turns_per_day
+    if type(item) is not int:
+        item = as_integer(item)
+    if item < 0:
+        raise wrong("at least 0", item)
+    out.turns_per_day = item
+    item = value.turns_remaining_today
+    if type(item) is not int:
+        item = as_integer(item)
+    if item < 0:
+        raise wrong("at least 0", item)
+    out.turns_remaining_today = item
+    item = value.max_tool_calls_per_turn
+    if type(item) is not int:
+        item = as_integer(item)
+    if item < 0:
+        raise wrong("at least 0", item)
+    out.max_tool_calls_per_turn = item
+    item = value.turn_wall_clock_ms
+    if type(item) is not float and type(item) is not int:
+        raise wrong("a number", item)
+    if item < 0:
+        raise wrong("at least 0", item)
+    out.turn_wall_clock_ms = item
+    item = value.client_tool_timeout_ms
+    if type(item) is not float and type(item) is not int:
+        raise wrong("a number", item)
+    if item < 0:
+        raise wrong("at least 0", item)
+    out.client_tool_timeout_ms = item
+    out.extra = {}
+    return out
+
+
+def record_ASKGLimits() -> Any:
+    return record(
+        lift_ASKGLimits,
+        ("requests_per_minute", "requestsPerMinute", Any),
+        ("turns_per_day", "turnsPerDay", Any),
+        ("turns_remaining_today", "turnsRemainingToday", Any),
+        ("max_tool_calls_per_turn", "maxToolCallsPerTurn", Any),
+        ("turn_wall_clock_ms", "turnWallClockMs", Any),
+        ("client_tool_timeout_ms", "clientToolTimeoutMs", Any),
+    )
+
+
+def wire_ASKGLimits() -> Any:
+    return struct(record_ASKGLimits)
+
+
+def lift_ASKGRejectedTool(value: Any) -> Any:
+    out = new(ASKGRejectedTool)
+    out.name = value.name
+    out.reason = value.reason
+    out.extra = {}
+    return out
+
+
+def record_ASKGRejectedTool() -> Any:
+    return record(
+        lift_ASKGRejectedTool,
+        ("name", "name", str),
+        ("reason", "reason", str),
+    )
+
+
+def wire_ASKGRejectedTool() -> Any:
+    return struct(record_ASKGRejectedTool)
+
+
+def lift_ASKGSessionStartResponse(value: Any) -> Any:
+    out = new(ASKGSessionStartResponse)
+    item = value.protocol_version
+    if type(item) is not int or item not in numbers1_ASKGSessionStartRequest:
+        item = one_of(item, values1_ASKGSessionStartRequest, "1")
+    out.protocol_version = item
+    out.session_id = value.session_id
+    out.manifest_hash = value.manifest_hash
+    out.server_tools = [each._lift() for each in value.server_tools]
+    out.accepted_tools = value.accepted_tools
+    out.rejected_tools = [each._lift() for each in value.rejected_tools]
+    out.limits = value.limits._lift()
+    out.tier = value.tier
+    out.model = value.model
+    out.prompt_version = value.prompt_version
+    out.expires_at = value.expires_at
+    out.extra = {}
+    return out
+
+
+def record_ASKGSessionStartResponse() -> Any:
+    return record(
+        lift_ASKGSessionStartResponse,
+        ("protocol_version", "protocolVersion", Any),
+        ("session_id", "sessionId", str),
+        ("manifest_hash", "manifestHash", str),
+        ("server_tools", "serverTools", list_of(struct(record_ToolManifest))),
+        ("accepted_tools", "acceptedTools", list_of(str)),
+        ("rejected_tools", "rejectedTools", list_of(struct(record_ASKGRejectedTool))),
+        ("limits", "limits", struct(record_ASKGLimits)),
+        ("tier", "tier", str),
+        ("model", "model", str),
+        ("prompt_version", "promptVersion", str),
+        ("expires_at", "expiresAt", str),
+    )
+
+
+def wire_ASKGSessionStartResponse() -> Any:
+    return struct(record_ASKGSessionStartResponse)
+
+
+def lift_ASKGHistoryEntry(value: Any) -> Any:
+    out = new(ASKGHistoryEntry)
+    out.role = value.role
+    out.text = value.text
+    out.extra = {}
+    return out
+
+
+def record_ASKGHistoryEntry() -> Any:
+    return record(
+        lift_ASKGHistoryEntry,
+        ("role", "role", choice("user", "assistant")),
+        ("text", "text", str),
+    )
+
+
+def wire_ASKGHistoryEntry() -> Any:
+    return struct(record_ASKGHistoryEntry)
+
+
+def lift_ASKGTurnRequest(value: Any) -> Any:
+    out = new(ASKGTurnRequest)
+    item = value.protocol_version
+    if item is UNSET:
+        item = None
+    else:
+        if type(item) is not int or item not in numbers1_ASKGSessionStartRequest:
+            item = one_of(item, values1_ASKGSessionStartRequest, "1")
+    out.protocol_version = item
+    out.turn_id = value.turn_id
+    out.conversation_id = value.conversation_id
+    out.input = value.input
+    item = value.context
+    if item:
+        item = item._lift()
+    out.context = item
+    item = value.history
+    if item:
+        item = [each._lift() for each in item]
+    out.history = item
+    out.extra = {}
+    return out
+
+
+def record_ASKGTurnRequest() -> Any:
+    return record(
+        lift_ASKGTurnRequest,
+        ("protocol_version", "protocolVersion", Any, UNSET),
+        ("turn_id", "turnId", str),
+        ("conversation_id", "conversationId", str, None),
+        ("input", "input", str),
+        ("context", "context", struct(record_ASKGSessionContext), None),
+        ("history", "history", list_of(struct(record_ASKGHistoryEntry)), None),
+    )
+
+
+def wire_ASKGTurnRequest() -> Any:
+    return struct(record_ASKGTurnRequest)
+
+
 keys1_ASKGEventBase: Any = keys("seq")
 
 keys1_ASKGSessionEvent: Any = keys(
@@ -3464,3 +4568,14 @@ keys1_ASKGTurnRequest: Any = keys(
     "context",
     "history",
 )
+
+records1_ASKGSseEvent: Any = {
+    "session": record_ASKGSessionEvent,
+    "text-delta": record_ASKGTextDeltaEvent,
+    "tool-call": record_ASKGToolCallEvent,
+    "tool-executed": record_ASKGToolExecutedEvent,
+    "tool-result-ack": record_ASKGToolResultAckEvent,
+    "error": record_ASKGErrorEvent,
+    "usage": record_ASKGUsageEvent,
+    "done": record_ASKGDoneEvent,
+}

@@ -18,6 +18,10 @@ MAX_MESSAGE_BYTES: Final = 64 * 1024 * 1024
 MAX_DEPTH: Final = 200
 # Each level takes two brackets, so a message this short cannot be too deep.
 _SHALLOW: Final = 2 * MAX_DEPTH
+# A character takes at most four bytes.
+_SURELY_SMALL: Final = MAX_MESSAGE_BYTES // 4
+# How many messages go straight to the reader after one that the shortcut left to it.
+_PAUSE: Final = 16
 
 
 class Unset(Enum):
@@ -39,8 +43,8 @@ UNSET: Final = Unset.UNSET
 class ContractError(ValueError):
     """A value breaks the contract: where, what was expected, and what was found.
 
-    Its `args` hold the three facts. Text is made only on request, because a union
-    raises and drops many of these while it looks for its arm.
+    Its `args` hold the facts, then each step and class on the way out. Text is made
+    only on request, because a union raises and drops many of these as it seeks its arm.
     """
 
     @property
@@ -55,7 +59,7 @@ class ContractError(ValueError):
     @property
     def location(self) -> tuple[str | int, ...]:
         """The keys and indexes that lead to the value."""
-        return tuple(self.args[2])
+        return (*self.args[3::2][::-1], *self.args[2])
 
     @property
     def path(self) -> str:
@@ -67,7 +71,7 @@ class ContractError(ValueError):
 
     def __str__(self) -> str:
         # The classes on the way down, which show the arm that each tag chose.
-        classes = " > ".join(dict.fromkeys(self.args[3:]))
+        classes = " > ".join(dict.fromkeys(filter(None, self.args[4::2][::-1])))
         text = f"{self.path}: expected {self.expected}, found {self.found}"
         return f"{text} (in {classes})" if classes else text
 
@@ -95,13 +99,12 @@ def wrong(expected: str, value: Any) -> ContractError:
     return ContractError(expected, (value,), ())
 
 
-def within(error: Exception, step: str | int, *owner: str) -> ContractError:
+def within(error: Exception, step: str | int, owner: str = "") -> Exception:
     """Add one step to the front of an error's location. A KeyError is a missing key."""
-    if isinstance(error, ContractError):
-        expected, found, location, *inner = error.args
-        error.args = (expected, found, (step, *location), *owner, *inner)
-        return error
-    return ContractError("this required key", "nothing", (step,), *owner)
+    if type(error) is KeyError:
+        return ContractError("this required key", "nothing", (), step, owner)
+    error.args += (step, owner)
+    return error
 
 
 def wrong_tag(data: dict[str, Any], key: str, expected: str) -> ContractError:
@@ -124,22 +127,22 @@ def _too_large(size: int) -> ContractError:
     return ContractError(f"at most {MAX_MESSAGE_BYTES} bytes", f"{size} bytes", ())
 
 
-def _check_depth(data: Any) -> None:
+def check_depth(data: Any, room: int = MAX_DEPTH) -> None:
     # The collector lists the members of many containers in one C call, which is
     # several times as fast as a walk in Python.
-    level = [data]
-    for _ in range(MAX_DEPTH):
-        if not (level := get_referents(*level)):
-            return
-    if any(type(each) in (dict, list) for each in level):
-        raise _too_deep()
+    level = get_referents(data)
+    while level:
+        room -= 1
+        if not room and any(type(each) in (dict, list) for each in level):
+            raise _too_deep()
+        level = get_referents(*level)
 
 
 def parse(raw: bytes | str) -> Any:
     """JSON text as plain data, within the limits."""
     size = len(raw)
     if size > _SHALLOW:
-        if isinstance(raw, str) and MAX_MESSAGE_BYTES // 4 < size <= MAX_MESSAGE_BYTES:
+        if isinstance(raw, str) and _SURELY_SMALL < size <= MAX_MESSAGE_BYTES:
             size = len(raw.encode("utf-8", "replace"))
         if size > MAX_MESSAGE_BYTES:
             raise _too_large(size)
@@ -148,7 +151,7 @@ def parse(raw: bytes | str) -> Any:
     except (ValueError, msgspec.DecodeError, RecursionError) as error:
         data = _parse_surrogates(raw, error)
     if size > _SHALLOW:
-        _check_depth(data)
+        check_depth(data)
     return data
 
 
@@ -193,8 +196,24 @@ def hide_surrogates(text: str) -> str:
 _PLAIN: Final = frozenset((str, int, bool, type(None)))
 
 
-def copy_json(value: Any, room: int = MAX_DEPTH) -> Any:
+def copy_json(value: Any) -> Any:
     """A copy of plain data, refused if any part of it is not JSON."""
+    if type(value) in _PLAIN:
+        return value
+    # What comes back equal from JSON text was JSON. That takes a third of the time
+    # of the walk, which is left to find the fault.
+    try:
+        raw = _print(value)
+        if (copy := _parse(raw)) == value:
+            if len(raw) > _SHALLOW:
+                check_depth(copy)
+            return copy
+    except (TypeError, ValueError, msgspec.MsgspecError, RecursionError):
+        pass
+    return _copy_by_walk(value, MAX_DEPTH)
+
+
+def _copy_by_walk(value: Any, room: int) -> Any:
     kind = type(value)
     if kind in _PLAIN or (kind is float and value - value == 0):
         return value
@@ -215,7 +234,7 @@ def copy_json(value: Any, room: int = MAX_DEPTH) -> Any:
     try:
         for step, member in members:
             if type(member) not in _PLAIN:
-                copy[step] = copy_json(member, room - 1)
+                copy[step] = _copy_by_walk(member, room - 1)
     except ContractError as error:
         raise within(error, step) from None
     return copy
@@ -224,29 +243,47 @@ def copy_json(value: Any, room: int = MAX_DEPTH) -> Any:
 class Codec(Generic[T]):
     """Turns JSON into one type of the contract and back, checking it both ways."""
 
-    __slots__ = ("_write", "name", "read")
+    __slots__ = ("_describe", "_pause", "_shortcut", "_write", "name", "read")
 
-    def __init__(self, name: str, read: Callable[[Any], T], write: Step) -> None:
+    def __init__(
+        self,
+        name: str,
+        read: Callable[[Any], T],
+        write: Step,
+        wire: Callable[[], Any] | None = None,
+    ) -> None:
         self.name = name
         self.read = read
         """`from_data` with no copy, only for what `parse` returned."""
         self._write = write
+        self._describe = wire
+        self._shortcut: Step = self._first_shortcut
+        self._pause: float = 0 if wire else math.inf
 
     def __repr__(self) -> str:
         return f"<codec for {self.name}>"
 
+    def _first_shortcut(self, raw: bytes | str) -> Any:
+        assert self._describe
+        self._shortcut = msgspec.json.Decoder(self._describe()).decode
+        return self._shortcut(raw)
+
     def decode(self, raw: bytes | str) -> T:
         """The value that this JSON text holds."""
         # A slot that is called as a method takes the interpreter's slow path.
+        if self._pause > 0:
+            self._pause -= 1
+        elif len(raw) <= _SURELY_SMALL:
+            shortcut = self._shortcut
+            try:
+                value: T = shortcut(raw)._lift()
+                return value
+            except (ValueError, msgspec.DecodeError, RecursionError):
+                # Only the reader refuses. Where it is needed, it usually is again.
+                self._pause = _PAUSE
         read = self.read
         try:
-            if len(raw) > _SHALLOW:
-                return read(parse(raw))
-            try:
-                data = _parse(raw)
-            except (ValueError, msgspec.DecodeError, RecursionError) as error:
-                data = _parse_surrogates(raw, error)
-            return read(data)
+            return read(parse(raw))
         except RecursionError:
             raise _too_deep() from None
 
@@ -264,7 +301,7 @@ class Codec(Generic[T]):
         if len(raw) > _SHALLOW:
             if len(raw) > MAX_MESSAGE_BYTES:
                 raise _too_large(len(raw))
-            _check_depth(data)
+            check_depth(data)
         return raw
 
     def from_data(self, data: object) -> T:
@@ -280,7 +317,7 @@ class Codec(Generic[T]):
             data = self._write(value)
         except RecursionError:
             raise _too_deep() from None
-        _check_depth(data)
+        check_depth(data)
         return data
 
 

@@ -17,36 +17,42 @@ ASKGEventBase: Codec[_of_events.ASKGEventBase] = Codec(
     "ASKGEventBase",
     _converters.read_ASKGEventBase,
     _converters.write_ASKGEventBase,
+    _converters.wire_ASKGEventBase,
 )
 
 ASKGSessionEvent: Codec[_of_events.ASKGSessionEvent] = Codec(
     "ASKGSessionEvent",
     _converters.read_ASKGSessionEvent,
     _converters.write_ASKGSessionEvent,
+    _converters.wire_ASKGSessionEvent,
 )
 
 ASKGTextDeltaEvent: Codec[_of_events.ASKGTextDeltaEvent] = Codec(
     "ASKGTextDeltaEvent",
     _converters.read_ASKGTextDeltaEvent,
     _converters.write_ASKGTextDeltaEvent,
+    _converters.wire_ASKGTextDeltaEvent,
 )
 
 ASKGToolCallEvent: Codec[_of_events.ASKGToolCallEvent] = Codec(
     "ASKGToolCallEvent",
     _converters.read_ASKGToolCallEvent,
     _converters.write_ASKGToolCallEvent,
+    _converters.wire_ASKGToolCallEvent,
 )
 
 ASKGToolResultAckEvent: Codec[_of_events.ASKGToolResultAckEvent] = Codec(
     "ASKGToolResultAckEvent",
     _converters.read_ASKGToolResultAckEvent,
     _converters.write_ASKGToolResultAckEvent,
+    _converters.wire_ASKGToolResultAckEvent,
 )
 
 ASKGToolExecutedEvent: Codec[_of_events.ASKGToolExecutedEvent] = Codec(
     "ASKGToolExecutedEvent",
     _converters.read_ASKGToolExecutedEvent,
     _converters.write_ASKGToolExecutedEvent,
+    _converters.wire_ASKGToolExecutedEvent,
 )
 
 ASKGErrorCode: Codec[_of_events.ASKGErrorCode] = Codec(
@@ -59,12 +65,14 @@ ASKGErrorEvent: Codec[_of_events.ASKGErrorEvent] = Codec(
     "ASKGErrorEvent",
     _converters.read_ASKGErrorEvent,
     _converters.write_ASKGErrorEvent,
+    _converters.wire_ASKGErrorEvent,
 )
 
 ASKGUsageEvent: Codec[_of_events.ASKGUsageEvent] = Codec(
     "ASKGUsageEvent",
     _converters.read_ASKGUsageEvent,
     _converters.write_ASKGUsageEvent,
+    _converters.wire_ASKGUsageEvent,
 )
 
 ASKGDoneReason: Codec[_of_events.ASKGDoneReason] = Codec(
@@ -77,12 +85,14 @@ ASKGDoneEvent: Codec[_of_events.ASKGDoneEvent] = Codec(
     "ASKGDoneEvent",
     _converters.read_ASKGDoneEvent,
     _converters.write_ASKGDoneEvent,
+    _converters.wire_ASKGDoneEvent,
 )
 
 ASKGSseEvent: Codec[_of_events.ASKGSseEvent] = Codec(
     "ASKGSseEvent",
     _converters.read_ASKGSseEvent,
     _converters.write_ASKGSseEvent,
+    _converters.wire_ASKGSseEvent,
 )
 
 WriteTier: Codec[_of_manifests.WriteTier] = Codec(
@@ -119,6 +129,7 @@ ToolManifestArgument: Codec[_of_manifests.ToolManifestArgument] = Codec(
     "ToolManifestArgument",
     _converters.read_ToolManifestArgument,
     _converters.write_ToolManifestArgument,
+    _converters.wire_ToolManifestArgument,
 )
 
 ToolManifestOptionType: Codec[_of_manifests.ToolManifestOptionType] = Codec(
@@ -131,18 +142,21 @@ ToolManifestOptionValue: Codec[_of_manifests.ToolManifestOptionValue] = Codec(
     "ToolManifestOptionValue",
     _converters.read_ToolManifestOptionValue,
     _converters.write_ToolManifestOptionValue,
+    _converters.wire_ToolManifestOptionValue,
 )
 
 ToolManifestOption: Codec[_of_manifests.ToolManifestOption] = Codec(
     "ToolManifestOption",
     _converters.read_ToolManifestOption,
     _converters.write_ToolManifestOption,
+    _converters.wire_ToolManifestOption,
 )
 
 ToolManifestColumn: Codec[_of_manifests.ToolManifestColumn] = Codec(
     "ToolManifestColumn",
     _converters.read_ToolManifestColumn,
     _converters.write_ToolManifestColumn,
+    _converters.wire_ToolManifestColumn,
 )
 
 ToolInputSchemaType: Codec[_of_manifests.ToolInputSchemaType] = Codec(
@@ -155,24 +169,28 @@ ToolInputSchema: Codec[_of_manifests.ToolInputSchema] = Codec(
     "ToolInputSchema",
     _converters.read_ToolInputSchema,
     _converters.write_ToolInputSchema,
+    _converters.wire_ToolInputSchema,
 )
 
 ToolManifest: Codec[_of_manifests.ToolManifest] = Codec(
     "ToolManifest",
     _converters.read_ToolManifest,
     _converters.write_ToolManifest,
+    _converters.wire_ToolManifest,
 )
 
 ClientToolManifest: Codec[_of_manifests.ClientToolManifest] = Codec(
     "ClientToolManifest",
     _converters.read_ClientToolManifest,
     _converters.write_ClientToolManifest,
+    _converters.wire_ClientToolManifest,
 )
 
 ASKGCancelRequest: Codec[_of_operations_.ASKGCancelRequest] = Codec(
     "ASKGCancelRequest",
     _converters.read_ASKGCancelRequest,
     _converters.write_ASKGCancelRequest,
+    _converters.wire_ASKGCancelRequest,
 )
 
 ToolResultStatus: Codec[_of_results.ToolResultStatus] = Codec(
@@ -185,12 +203,14 @@ ToolExecutionSummary: Codec[_of_results.ToolExecutionSummary] = Codec(
     "ToolExecutionSummary",
     _converters.read_ToolExecutionSummary,
     _converters.write_ToolExecutionSummary,
+    _converters.wire_ToolExecutionSummary,
 )
 
 ToolResultPayload: Codec[_of_results.ToolResultPayload] = Codec(
     "ToolResultPayload",
     _converters.read_ToolResultPayload,
     _converters.write_ToolResultPayload,
+    _converters.wire_ToolResultPayload,
 )
 
 ASKGClientKind: Codec[_of_session.ASKGClientKind] = Codec(
@@ -203,48 +223,56 @@ ASKGClientDescriptor: Codec[_of_session.ASKGClientDescriptor] = Codec(
     "ASKGClientDescriptor",
     _converters.read_ASKGClientDescriptor,
     _converters.write_ASKGClientDescriptor,
+    _converters.wire_ASKGClientDescriptor,
 )
 
 ASKGSessionContext: Codec[_of_session.ASKGSessionContext] = Codec(
     "ASKGSessionContext",
     _converters.read_ASKGSessionContext,
     _converters.write_ASKGSessionContext,
+    _converters.wire_ASKGSessionContext,
 )
 
 ASKGSessionStartRequest: Codec[_of_session.ASKGSessionStartRequest] = Codec(
     "ASKGSessionStartRequest",
     _converters.read_ASKGSessionStartRequest,
     _converters.write_ASKGSessionStartRequest,
+    _converters.wire_ASKGSessionStartRequest,
 )
 
 ASKGLimits: Codec[_of_session.ASKGLimits] = Codec(
     "ASKGLimits",
     _converters.read_ASKGLimits,
     _converters.write_ASKGLimits,
+    _converters.wire_ASKGLimits,
 )
 
 ASKGRejectedTool: Codec[_of_session.ASKGRejectedTool] = Codec(
     "ASKGRejectedTool",
     _converters.read_ASKGRejectedTool,
     _converters.write_ASKGRejectedTool,
+    _converters.wire_ASKGRejectedTool,
 )
 
 ASKGSessionStartResponse: Codec[_of_session.ASKGSessionStartResponse] = Codec(
     "ASKGSessionStartResponse",
     _converters.read_ASKGSessionStartResponse,
     _converters.write_ASKGSessionStartResponse,
+    _converters.wire_ASKGSessionStartResponse,
 )
 
 ASKGHistoryEntry: Codec[_of_turns.ASKGHistoryEntry] = Codec(
     "ASKGHistoryEntry",
     _converters.read_ASKGHistoryEntry,
     _converters.write_ASKGHistoryEntry,
+    _converters.wire_ASKGHistoryEntry,
 )
 
 ASKGTurnRequest: Codec[_of_turns.ASKGTurnRequest] = Codec(
     "ASKGTurnRequest",
     _converters.read_ASKGTurnRequest,
     _converters.write_ASKGTurnRequest,
+    _converters.wire_ASKGTurnRequest,
 )
 
 JsonValue: Codec[_of_values.JsonValue] = Codec(

@@ -16,6 +16,7 @@ from ._steps import (
     sequence,
     undeclared,
 )
+from ._wire import choice, either, list_of, record, shallow, struct, tagged
 from .calls import DiffCallView, GenericCallView, TerminalCallView
 from .content import (
     ImageAttachmentRef,
@@ -1965,6 +1966,636 @@ def write_WebResultView(value: Any) -> Any:
     return value
 
 
+def wire1_ToolCallKind() -> Any:
+    return choice(
+        "read",
+        "edit",
+        "delete",
+        "move",
+        "search",
+        "execute",
+        "fetch",
+        "other",
+    )
+
+
+def lift_TextBlock(value: Any) -> Any:
+    out = new(TextBlock)
+    out.type = value.type
+    out.text = value.text
+    out.extra = {}
+    return out
+
+
+def record_TextBlock() -> Any:
+    return record(
+        lift_TextBlock,
+        ("type", "type", choice("text")),
+        ("text", "text", str),
+    )
+
+
+def lift_ReasoningBlock(value: Any) -> Any:
+    out = new(ReasoningBlock)
+    out.type = value.type
+    out.text = value.text
+    out.extra = {}
+    return out
+
+
+def record_ReasoningBlock() -> Any:
+    return record(
+        lift_ReasoningBlock,
+        ("type", "type", choice("reasoning")),
+        ("text", "text", str),
+    )
+
+
+def wire1_GenericCallView() -> Any:
+    return choice("image/png", "image/jpeg", "image/webp", "image/gif")
+
+
+def lift_ImageAttachmentRef(value: Any) -> Any:
+    out = new(ImageAttachmentRef)
+    out.attachment_id = value.attachment_id
+    out.media_type = value.media_type
+    item = value.bytes
+    if type(item) is not int:
+        item = as_integer(item)
+    if item < 0:
+        raise wrong("at least 0", item)
+    out.bytes = item
+    item = value.width
+    if type(item) is not int:
+        item = as_integer(item)
+    if item < 0:
+        raise wrong("at least 0", item)
+    out.width = item
+    item = value.height
+    if type(item) is not int:
+        item = as_integer(item)
+    if item < 0:
+        raise wrong("at least 0", item)
+    out.height = item
+    out.name = value.name
+    out.extra = {}
+    return out
+
+
+def record_ImageAttachmentRef() -> Any:
+    return record(
+        lift_ImageAttachmentRef,
+        ("attachment_id", "attachmentId", str),
+        ("media_type", "mediaType", wire1_GenericCallView()),
+        ("bytes", "bytes", Any),
+        ("width", "width", Any),
+        ("height", "height", Any),
+        ("name", "name", str, None),
+    )
+
+
+def lift_ImageBlock(value: Any) -> Any:
+    out = new(ImageBlock)
+    out.type = value.type
+    out.attachment = value.attachment._lift()
+    out.extra = {}
+    return out
+
+
+def record_ImageBlock() -> Any:
+    return record(
+        lift_ImageBlock,
+        ("type", "type", choice("image")),
+        ("attachment", "attachment", struct(record_ImageAttachmentRef)),
+    )
+
+
+def lift_ToolCallBlock(value: Any) -> Any:
+    out = new(ToolCallBlock)
+    out.type = value.type
+    out.id = value.id
+    out.name = value.name
+    out.arguments = value.arguments
+    out.extra = {}
+    return out
+
+
+def record_ToolCallBlock() -> Any:
+    return record(
+        lift_ToolCallBlock,
+        ("type", "type", choice("tool-call")),
+        ("id", "id", str),
+        ("name", "name", str),
+        ("arguments", "arguments", str),
+    )
+
+
+def lift_ToolResultBlock(value: Any) -> Any:
+    out = new(ToolResultBlock)
+    out.type = value.type
+    out.tool_call_id = value.tool_call_id
+    out.content = [each._lift() for each in value.content]
+    out.is_error = value.is_error
+    out.extra = {}
+    return out
+
+
+def record_ToolResultBlock() -> Any:
+    return record(
+        lift_ToolResultBlock,
+        ("type", "type", choice("tool-result")),
+        ("tool_call_id", "toolCallId", str),
+        ("content", "content", list_of(tagged("type", records1_GenericCallView))),
+        ("is_error", "isError", bool, None),
+    )
+
+
+def lift_FileLocation(value: Any) -> Any:
+    out = new(FileLocation)
+    out.path = value.path
+    item = value.line
+    if item is UNSET:
+        item = None
+    else:
+        if type(item) is not int:
+            item = as_integer(item)
+        if item < 1:
+            raise wrong("at least 1", item)
+    out.line = item
+    out.extra = {}
+    return out
+
+
+def record_FileLocation() -> Any:
+    return record(
+        lift_FileLocation,
+        ("path", "path", str),
+        ("line", "line", Any, UNSET),
+    )
+
+
+def lift_GenericCallView(value: Any) -> Any:
+    out = new(GenericCallView)
+    out.card = value.card
+    out.title = value.title
+    out.kind = value.kind
+    item = value.raw_input
+    if item is not UNSET:
+        shallow(item)
+    out.raw_input = item
+    item = value.content
+    if item:
+        item = [each._lift() for each in item]
+    out.content = item
+    item = value.locations
+    if item:
+        item = [each._lift() for each in item]
+    out.locations = item
+    out.extra = {}
+    return out
+
+
+def record_GenericCallView() -> Any:
+    return record(
+        lift_GenericCallView,
+        ("card", "card", choice("generic")),
+        ("title", "title", str),
+        ("kind", "kind", wire1_ToolCallKind(), None),
+        ("raw_input", "rawInput", Any, UNSET),
+        ("content", "content", list_of(tagged("type", records2_GenericCallView)), None),
+        ("locations", "locations", list_of(struct(record_FileLocation)), None),
+    )
+
+
+def wire_GenericCallView() -> Any:
+    return struct(record_GenericCallView)
+
+
+def lift_TerminalCallView(value: Any) -> Any:
+    out = new(TerminalCallView)
+    out.card = value.card
+    out.title = value.title
+    out.description = value.description
+    out.cwd = value.cwd
+    out.extra = {}
+    return out
+
+
+def record_TerminalCallView() -> Any:
+    return record(
+        lift_TerminalCallView,
+        ("card", "card", choice("terminal")),
+        ("title", "title", str),
+        ("description", "description", str, None),
+        ("cwd", "cwd", str, None),
+    )
+
+
+def wire_TerminalCallView() -> Any:
+    return struct(record_TerminalCallView)
+
+
+def lift_FileDiff(value: Any) -> Any:
+    out = new(FileDiff)
+    out.path = value.path
+    out.old_text = value.old_text
+    out.new_text = value.new_text
+    out.extra = {}
+    return out
+
+
+def record_FileDiff() -> Any:
+    return record(
+        lift_FileDiff,
+        ("path", "path", str),
+        ("old_text", "oldText", either(str, None)),
+        ("new_text", "newText", str),
+    )
+
+
+def lift_DiffCallView(value: Any) -> Any:
+    out = new(DiffCallView)
+    out.card = value.card
+    out.title = value.title
+    out.diffs = [each._lift() for each in value.diffs]
+    item = value.locations
+    if item:
+        item = [each._lift() for each in item]
+    out.locations = item
+    out.extra = {}
+    return out
+
+
+def record_DiffCallView() -> Any:
+    return record(
+        lift_DiffCallView,
+        ("card", "card", choice("diff")),
+        ("title", "title", str),
+        ("diffs", "diffs", list_of(struct(record_FileDiff))),
+        ("locations", "locations", list_of(struct(record_FileLocation)), None),
+    )
+
+
+def wire_DiffCallView() -> Any:
+    return struct(record_DiffCallView)
+
+
+def wire_ToolCallView() -> Any:
+    return tagged("card", records1_ToolCallView)
+
+
+def wire_TextBlock() -> Any:
+    return struct(record_TextBlock)
+
+
+def wire_ReasoningBlock() -> Any:
+    return struct(record_ReasoningBlock)
+
+
+def wire_ImageAttachmentRef() -> Any:
+    return struct(record_ImageAttachmentRef)
+
+
+def wire_ImageBlock() -> Any:
+    return struct(record_ImageBlock)
+
+
+def wire_ToolCallBlock() -> Any:
+    return struct(record_ToolCallBlock)
+
+
+def wire_ToolResultBlock() -> Any:
+    return struct(record_ToolResultBlock)
+
+
+def wire_ContentBlock() -> Any:
+    return tagged("type", records2_GenericCallView)
+
+
+def wire_FileLocation() -> Any:
+    return struct(record_FileLocation)
+
+
+def wire_FileDiff() -> Any:
+    return struct(record_FileDiff)
+
+
+def lift_GenericResultView(value: Any) -> Any:
+    out = new(GenericResultView)
+    out.card = value.card
+    out.title = value.title
+    item = value.content
+    if item:
+        item = [each._lift() for each in item]
+    out.content = item
+    out.extra = {}
+    return out
+
+
+def record_GenericResultView() -> Any:
+    return record(
+        lift_GenericResultView,
+        ("card", "card", choice("generic")),
+        ("title", "title", str, None),
+        ("content", "content", list_of(tagged("type", records2_GenericCallView)), None),
+    )
+
+
+def wire_GenericResultView() -> Any:
+    return struct(record_GenericResultView)
+
+
+def lift_DiffResultView(value: Any) -> Any:
+    out = new(DiffResultView)
+    out.card = value.card
+    out.title = value.title
+    out.diffs = [each._lift() for each in value.diffs]
+    out.extra = {}
+    return out
+
+
+def record_DiffResultView() -> Any:
+    return record(
+        lift_DiffResultView,
+        ("card", "card", choice("diff")),
+        ("title", "title", str, None),
+        ("diffs", "diffs", list_of(struct(record_FileDiff))),
+    )
+
+
+def wire_DiffResultView() -> Any:
+    return struct(record_DiffResultView)
+
+
+def lift_ReadFileLine(value: Any) -> Any:
+    out = new(ReadFileLine)
+    item = value.number
+    if type(item) is not int:
+        item = as_integer(item)
+    if item < 1:
+        raise wrong("at least 1", item)
+    out.number = item
+    out.text = value.text
+    out.extra = {}
+    return out
+
+
+def record_ReadFileLine() -> Any:
+    return record(lift_ReadFileLine, ("number", "number", Any), ("text", "text", str))
+
+
+def wire_ReadFileLine() -> Any:
+    return struct(record_ReadFileLine)
+
+
+def lift_ReadResultView(value: Any) -> Any:
+    out = new(ReadResultView)
+    out.card = value.card
+    out.title = value.title
+    out.path = value.path
+    item = value.offset
+    if type(item) is not int:
+        item = as_integer(item)
+    if item < 1:
+        raise wrong("at least 1", item)
+    out.offset = item
+    out.lines = [each._lift() for each in value.lines]
+    item = value.total_lines
+    if type(item) is not int:
+        item = as_integer(item)
+    if item < 0:
+        raise wrong("at least 0", item)
+    out.total_lines = item
+    out.lang = value.lang
+    item = value.content
+    if item:
+        item = [each._lift() for each in item]
+    out.content = item
+    out.extra = {}
+    return out
+
+
+def record_ReadResultView() -> Any:
+    return record(
+        lift_ReadResultView,
+        ("card", "card", choice("read")),
+        ("title", "title", str, None),
+        ("path", "path", str),
+        ("offset", "offset", Any),
+        ("lines", "lines", list_of(struct(record_ReadFileLine))),
+        ("total_lines", "totalLines", Any),
+        ("lang", "lang", str, None),
+        ("content", "content", list_of(tagged("type", records2_GenericCallView)), None),
+    )
+
+
+def wire_ReadResultView() -> Any:
+    return struct(record_ReadResultView)
+
+
+def wire_ToolResultView() -> Any:
+    return tagged("card", records1_ToolResultView)
+
+
+def lift_SearchLineMatch(value: Any) -> Any:
+    out = new(SearchLineMatch)
+    item = value.line_number
+    if type(item) is not int:
+        item = as_integer(item)
+    if item < 1:
+        raise wrong("at least 1", item)
+    out.line_number = item
+    out.line = value.line
+    out.extra = {}
+    return out
+
+
+def record_SearchLineMatch() -> Any:
+    return record(
+        lift_SearchLineMatch,
+        ("line_number", "lineNumber", Any),
+        ("line", "line", str),
+    )
+
+
+def wire_SearchLineMatch() -> Any:
+    return struct(record_SearchLineMatch)
+
+
+def lift_SearchFileMatches(value: Any) -> Any:
+    out = new(SearchFileMatches)
+    out.path = value.path
+    out.matches = [each._lift() for each in value.matches]
+    out.extra = {}
+    return out
+
+
+def record_SearchFileMatches() -> Any:
+    return record(
+        lift_SearchFileMatches,
+        ("path", "path", str),
+        ("matches", "matches", list_of(struct(record_SearchLineMatch))),
+    )
+
+
+def wire_SearchFileMatches() -> Any:
+    return struct(record_SearchFileMatches)
+
+
+def lift_SearchMatchesResultView(value: Any) -> Any:
+    out = new(SearchMatchesResultView)
+    out.card = value.card
+    out.shape = value.shape
+    out.title = value.title
+    out.files = [each._lift() for each in value.files]
+    out.truncated = value.truncated
+    item = value.total
+    if type(item) is not int:
+        item = as_integer(item)
+    if item < 0:
+        raise wrong("at least 0", item)
+    out.total = item
+    out.extra = {}
+    return out
+
+
+def record_SearchMatchesResultView() -> Any:
+    return record(
+        lift_SearchMatchesResultView,
+        ("card", "card", choice("search")),
+        ("shape", "shape", choice("matches")),
+        ("title", "title", str, None),
+        ("files", "files", list_of(struct(record_SearchFileMatches))),
+        ("truncated", "truncated", bool),
+        ("total", "total", Any),
+    )
+
+
+def wire_SearchMatchesResultView() -> Any:
+    return struct(record_SearchMatchesResultView)
+
+
+def lift_SearchPathsResultView(value: Any) -> Any:
+    out = new(SearchPathsResultView)
+    out.card = value.card
+    out.shape = value.shape
+    out.title = value.title
+    out.paths = value.paths
+    out.truncated = value.truncated
+    item = value.total
+    if type(item) is not int:
+        item = as_integer(item)
+    if item < 0:
+        raise wrong("at least 0", item)
+    out.total = item
+    out.extra = {}
+    return out
+
+
+def record_SearchPathsResultView() -> Any:
+    return record(
+        lift_SearchPathsResultView,
+        ("card", "card", choice("search")),
+        ("shape", "shape", choice("paths")),
+        ("title", "title", str, None),
+        ("paths", "paths", list_of(str)),
+        ("truncated", "truncated", bool),
+        ("total", "total", Any),
+    )
+
+
+def wire_SearchPathsResultView() -> Any:
+    return struct(record_SearchPathsResultView)
+
+
+def wire_SearchResultView() -> Any:
+    return tagged("shape", records1_SearchResultView)
+
+
+def lift_WebSource(value: Any) -> Any:
+    out = new(WebSource)
+    out.url = value.url
+    out.title = value.title
+    out.snippet = value.snippet
+    out.published_at = value.published_at
+    out.extra = {}
+    return out
+
+
+def record_WebSource() -> Any:
+    return record(
+        lift_WebSource,
+        ("url", "url", str),
+        ("title", "title", str, None),
+        ("snippet", "snippet", str, None),
+        ("published_at", "publishedAt", str, None),
+    )
+
+
+def wire_WebSource() -> Any:
+    return struct(record_WebSource)
+
+
+def lift_WebSearchResultView(value: Any) -> Any:
+    out = new(WebSearchResultView)
+    out.card = value.card
+    out.kind = value.kind
+    out.title = value.title
+    out.sources = [each._lift() for each in value.sources]
+    out.answer = value.answer
+    out.truncated = value.truncated
+    out.extra = {}
+    return out
+
+
+def record_WebSearchResultView() -> Any:
+    return record(
+        lift_WebSearchResultView,
+        ("card", "card", choice("web")),
+        ("kind", "kind", choice("search")),
+        ("title", "title", str, None),
+        ("sources", "sources", list_of(struct(record_WebSource))),
+        ("answer", "answer", str, None),
+        ("truncated", "truncated", bool),
+    )
+
+
+def wire_WebSearchResultView() -> Any:
+    return struct(record_WebSearchResultView)
+
+
+def lift_WebFetchResultView(value: Any) -> Any:
+    out = new(WebFetchResultView)
+    out.card = value.card
+    out.kind = value.kind
+    out.title = value.title
+    out.url = value.url
+    out.status_code = value.status_code
+    out.truncated = value.truncated
+    out.extra = {}
+    return out
+
+
+def record_WebFetchResultView() -> Any:
+    return record(
+        lift_WebFetchResultView,
+        ("card", "card", choice("web")),
+        ("kind", "kind", choice("fetch")),
+        ("title", "title", str, None),
+        ("url", "url", str),
+        ("status_code", "statusCode", int),
+        ("truncated", "truncated", bool),
+    )
+
+
+def wire_WebFetchResultView() -> Any:
+    return struct(record_WebFetchResultView)
+
+
+def wire_WebResultView() -> Any:
+    return tagged("kind", records1_WebResultView)
+
+
 keys1_ToolCallKind: Any = keys(
     "read",
     "edit",
@@ -2169,4 +2800,41 @@ text1_WebResultView = "WebSearchResultView or WebFetchResultView"
 classes1_WebResultView: Any = {
     WebSearchResultView: write_WebSearchResultView,
     WebFetchResultView: write_WebFetchResultView,
+}
+
+records1_GenericCallView: Any = {
+    "text": record_TextBlock,
+    "reasoning": record_ReasoningBlock,
+    "image": record_ImageBlock,
+    "tool-call": record_ToolCallBlock,
+}
+
+records2_GenericCallView: Any = {
+    "text": record_TextBlock,
+    "reasoning": record_ReasoningBlock,
+    "image": record_ImageBlock,
+    "tool-call": record_ToolCallBlock,
+    "tool-result": record_ToolResultBlock,
+}
+
+records1_ToolCallView: Any = {
+    "generic": record_GenericCallView,
+    "terminal": record_TerminalCallView,
+    "diff": record_DiffCallView,
+}
+
+records1_ToolResultView: Any = {
+    "generic": record_GenericResultView,
+    "diff": record_DiffResultView,
+    "read": record_ReadResultView,
+}
+
+records1_SearchResultView: Any = {
+    "matches": record_SearchMatchesResultView,
+    "paths": record_SearchPathsResultView,
+}
+
+records1_WebResultView: Any = {
+    "search": record_WebSearchResultView,
+    "fetch": record_WebFetchResultView,
 }

@@ -150,8 +150,8 @@ Arm = tuple[Step, frozenset[str], frozenset[str]]
 
 def _nearest(errors: list[ContractError], value: Any) -> ContractError:
     """The failure of the arm that got furthest."""
-    deepest = max(len(error.args[2]) for error in errors)
-    nearest = [error for error in errors if len(error.args[2]) == deepest]
+    deepest = max(len(error.location) for error in errors)
+    nearest = [error for error in errors if len(error.location) == deepest]
     if deepest or len(nearest) == 1:
         return nearest[0]
     options = list(dict.fromkeys(error.expected for error in nearest))

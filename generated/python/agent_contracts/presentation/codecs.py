@@ -22,36 +22,42 @@ GenericCallView: Codec[_of_calls.GenericCallView] = Codec(
     "GenericCallView",
     _converters.read_GenericCallView,
     _converters.write_GenericCallView,
+    _converters.wire_GenericCallView,
 )
 
 TerminalCallView: Codec[_of_calls.TerminalCallView] = Codec(
     "TerminalCallView",
     _converters.read_TerminalCallView,
     _converters.write_TerminalCallView,
+    _converters.wire_TerminalCallView,
 )
 
 DiffCallView: Codec[_of_calls.DiffCallView] = Codec(
     "DiffCallView",
     _converters.read_DiffCallView,
     _converters.write_DiffCallView,
+    _converters.wire_DiffCallView,
 )
 
 ToolCallView: Codec[_of_calls.ToolCallView] = Codec(
     "ToolCallView",
     _converters.read_ToolCallView,
     _converters.write_ToolCallView,
+    _converters.wire_ToolCallView,
 )
 
 TextBlock: Codec[_of_content.TextBlock] = Codec(
     "TextBlock",
     _converters.read_TextBlock,
     _converters.write_TextBlock,
+    _converters.wire_TextBlock,
 )
 
 ReasoningBlock: Codec[_of_content.ReasoningBlock] = Codec(
     "ReasoningBlock",
     _converters.read_ReasoningBlock,
     _converters.write_ReasoningBlock,
+    _converters.wire_ReasoningBlock,
 )
 
 ImageMediaType: Codec[_of_content.ImageMediaType] = Codec(
@@ -64,48 +70,56 @@ ImageAttachmentRef: Codec[_of_content.ImageAttachmentRef] = Codec(
     "ImageAttachmentRef",
     _converters.read_ImageAttachmentRef,
     _converters.write_ImageAttachmentRef,
+    _converters.wire_ImageAttachmentRef,
 )
 
 ImageBlock: Codec[_of_content.ImageBlock] = Codec(
     "ImageBlock",
     _converters.read_ImageBlock,
     _converters.write_ImageBlock,
+    _converters.wire_ImageBlock,
 )
 
 ToolCallBlock: Codec[_of_content.ToolCallBlock] = Codec(
     "ToolCallBlock",
     _converters.read_ToolCallBlock,
     _converters.write_ToolCallBlock,
+    _converters.wire_ToolCallBlock,
 )
 
 ToolResultBlock: Codec[_of_content.ToolResultBlock] = Codec(
     "ToolResultBlock",
     _converters.read_ToolResultBlock,
     _converters.write_ToolResultBlock,
+    _converters.wire_ToolResultBlock,
 )
 
 ContentBlock: Codec[_of_content.ContentBlock] = Codec(
     "ContentBlock",
     _converters.read_ContentBlock,
     _converters.write_ContentBlock,
+    _converters.wire_ContentBlock,
 )
 
 FileLocation: Codec[_of_files.FileLocation] = Codec(
     "FileLocation",
     _converters.read_FileLocation,
     _converters.write_FileLocation,
+    _converters.wire_FileLocation,
 )
 
 FileDiff: Codec[_of_files.FileDiff] = Codec(
     "FileDiff",
     _converters.read_FileDiff,
     _converters.write_FileDiff,
+    _converters.wire_FileDiff,
 )
 
 GenericResultView: Codec[_of_results.GenericResultView] = Codec(
     "GenericResultView",
     _converters.read_GenericResultView,
     _converters.write_GenericResultView,
+    _converters.wire_GenericResultView,
 )
 
 TerminalResultView: Codec[_of_results.TerminalResultView] = Codec(
@@ -118,76 +132,89 @@ DiffResultView: Codec[_of_results.DiffResultView] = Codec(
     "DiffResultView",
     _converters.read_DiffResultView,
     _converters.write_DiffResultView,
+    _converters.wire_DiffResultView,
 )
 
 ReadFileLine: Codec[_of_results.ReadFileLine] = Codec(
     "ReadFileLine",
     _converters.read_ReadFileLine,
     _converters.write_ReadFileLine,
+    _converters.wire_ReadFileLine,
 )
 
 ReadResultView: Codec[_of_results.ReadResultView] = Codec(
     "ReadResultView",
     _converters.read_ReadResultView,
     _converters.write_ReadResultView,
+    _converters.wire_ReadResultView,
 )
 
 ToolResultView: Codec[_of_results.ToolResultView] = Codec(
     "ToolResultView",
     _converters.read_ToolResultView,
     _converters.write_ToolResultView,
+    _converters.wire_ToolResultView,
 )
 
 SearchLineMatch: Codec[_of_search.SearchLineMatch] = Codec(
     "SearchLineMatch",
     _converters.read_SearchLineMatch,
     _converters.write_SearchLineMatch,
+    _converters.wire_SearchLineMatch,
 )
 
 SearchFileMatches: Codec[_of_search.SearchFileMatches] = Codec(
     "SearchFileMatches",
     _converters.read_SearchFileMatches,
     _converters.write_SearchFileMatches,
+    _converters.wire_SearchFileMatches,
 )
 
 SearchMatchesResultView: Codec[_of_search.SearchMatchesResultView] = Codec(
     "SearchMatchesResultView",
     _converters.read_SearchMatchesResultView,
     _converters.write_SearchMatchesResultView,
+    _converters.wire_SearchMatchesResultView,
 )
 
 SearchPathsResultView: Codec[_of_search.SearchPathsResultView] = Codec(
     "SearchPathsResultView",
     _converters.read_SearchPathsResultView,
     _converters.write_SearchPathsResultView,
+    _converters.wire_SearchPathsResultView,
 )
 
 SearchResultView: Codec[_of_search.SearchResultView] = Codec(
     "SearchResultView",
     _converters.read_SearchResultView,
     _converters.write_SearchResultView,
+    _converters.wire_SearchResultView,
 )
 
 WebSource: Codec[_of_web.WebSource] = Codec(
     "WebSource",
     _converters.read_WebSource,
     _converters.write_WebSource,
+    _converters.wire_WebSource,
 )
 
 WebSearchResultView: Codec[_of_web.WebSearchResultView] = Codec(
     "WebSearchResultView",
     _converters.read_WebSearchResultView,
     _converters.write_WebSearchResultView,
+    _converters.wire_WebSearchResultView,
 )
 
 WebFetchResultView: Codec[_of_web.WebFetchResultView] = Codec(
     "WebFetchResultView",
     _converters.read_WebFetchResultView,
     _converters.write_WebFetchResultView,
+    _converters.wire_WebFetchResultView,
 )
 
 WebResultView: Codec[_of_web.WebResultView] = Codec(
     "WebResultView",
     _converters.read_WebResultView,
     _converters.write_WebResultView,
+    _converters.wire_WebResultView,
 )
