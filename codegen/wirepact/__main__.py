@@ -1,3 +1,3 @@
-from wirepact.cli import main
+from wirepact.cli import script
 
-raise SystemExit(main())
+script()

@@ -1,12 +1,14 @@
 """The `wirepact` command."""
 
 import argparse
+import gc
 import importlib
 import io
 import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NoReturn
 
 from wirepact.errors import WirepactError
 
@@ -20,6 +22,15 @@ COMMANDS = {
     "init": "start a contract, from an example or from TypeScript",
     "explain": "say what a rule means, and what to do about it",
 }
+
+
+def script() -> NoReturn:
+    """Run as a process of its own."""
+    # The model is one large graph that lives to the end: collecting it frees nothing.
+    gc.set_threshold(200_000)
+    status = main()
+    gc.freeze()
+    sys.exit(status)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -11,7 +11,7 @@ import os
 import sys
 import tempfile
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import asdict, dataclass
 from functools import cache
 from pathlib import Path
@@ -39,31 +39,45 @@ class Rendered:
 
 
 def rendered(
-    schema: Path, name: str | None, references: Mapping[str, Path]
-) -> Rendered:
-    schema = Path(os.path.abspath(schema))
-    own = _digests(json_files(schema) if schema.is_dir() else [schema])
-    key = json.dumps(
-        [_toolchain(), name, own, {k: str(v) for k, v in references.items()}]
-    )
-    entry = cache_folder() / "bindings" / f"{digest(key.encode())}.json"
-    with suppress(OSError, ValueError, TypeError):
-        seal, _, text = entry.read_bytes().partition(b"\n")
-        if seal.decode() == digest(text):
-            found = Rendered(**json.loads(text))
-            if found.inputs == _digests(map(Path, found.inputs)):
-                return found
-    from wirepact.schema.load import load_contract
+    schemas: Mapping[str | None, Path], references: Mapping[str, Path]
+) -> list[Rendered]:
+    """The bindings of each schema, given by its contract's name if it has one."""
+    results = []
+    with ExitStack() as stack:
+        generator = None
+        for name, given in schemas.items():
+            schema = Path(os.path.abspath(given))
+            own = _digests(json_files(schema) if schema.is_dir() else [schema])
+            key = repr([_toolchain(), name, own, references]).encode()
+            entry = cache_folder() / "bindings" / f"{digest(key)}.json"
+            if not (result := _recall(entry)):
+                from wirepact.generator import in_the_background
 
-    contract = load_contract(schema, name, references)
-    inputs = _digests(each.path for each in contract.documents) | own
-    warnings = [(at.file, at.line, text) for at, text in contract.warnings]
-    result = Rendered(*render_contract(contract), warnings, inputs)
-    # The cache only saves time, so a read-only home is no error.
+                generator = generator or stack.enter_context(in_the_background())
+                from wirepact.schema.load import load_contract
+
+                contract = load_contract(schema, name, references)
+                inputs = _digests(each.path for each in contract.documents) | own
+                warnings = [(at.file, at.line, text) for at, text in contract.warnings]
+                result = Rendered(
+                    *render_contract(contract, generator), warnings, inputs
+                )
+                _store(entry, result)
+            results.append(result)
+    return results
+
+
+def _recall(entry: Path) -> Rendered | None:
     with suppress(OSError):
-        if inputs == _digests(map(Path, inputs)):
-            _store(entry, json.dumps(asdict(result)).encode())
-    return result
+        seal, _, text = entry.read_bytes().partition(b"\n")
+        if seal == digest(text).encode():
+            found = Rendered(**json.loads(text))
+            return found if _is_current(found) else None
+    return None
+
+
+def _is_current(result: Rendered) -> bool:
+    return result.inputs == _digests(map(Path, result.inputs))
 
 
 def digest(content: bytes) -> str:
@@ -90,11 +104,16 @@ def _toolchain() -> str:
     return digest(json.dumps([_digests(sources), installed]).encode())
 
 
-def _store(entry: Path, text: bytes) -> None:
-    entry.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.NamedTemporaryFile(dir=entry.parent, delete=False) as file:
-        file.write(digest(text).encode() + b"\n" + text)
-    os.replace(file.name, entry)
-    by_age = sorted(entry.parent.glob("*.json"), key=os.path.getmtime)
-    for old in by_age[:-_KEPT_ENTRIES]:
-        old.unlink()
+def _store(entry: Path, result: Rendered) -> None:
+    if not _is_current(result):
+        return  # A file changed while it was being read.
+    text = json.dumps(asdict(result)).encode()
+    # The cache only saves time, so a read-only home is no error.
+    with suppress(OSError):
+        entry.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.NamedTemporaryFile(dir=entry.parent, delete=False) as file:
+            file.write(digest(text).encode() + b"\n" + text)
+        os.replace(file.name, entry)
+        by_age = sorted(entry.parent.glob("*.json"), key=os.path.getmtime)
+        for old in by_age[:-_KEPT_ENTRIES]:
+            old.unlink()

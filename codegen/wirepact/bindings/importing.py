@@ -15,7 +15,7 @@ def import_bindings(
     schema: Path, references: Mapping[str, Path] | None = None
 ) -> ModuleType:
     """The package that `generate` would write for this schema."""
-    return import_package(rendered(schema, None, references or {}).python)
+    return import_package(rendered({None: schema}, references or {})[0].python)
 
 
 def import_package(files: Mapping[str, str]) -> ModuleType:

@@ -47,12 +47,12 @@ def project_bindings(config: Config) -> Bindings:
         f"{root}/__init__.py": '"""One package for each contract."""\n',
         f"{root}/py.typed": "",
     }
-    parts = []
-    for name in config.settings.contracts:
-        parts.append(rendered(schema_path(config, name), name, config.references))
-        texts |= _placed(
-            parts[-1], f"{root}/{package_name(name)}", f"typescript/{name}"
-        )
+    names = config.settings.contracts
+    parts = rendered(
+        {name: schema_path(config, name) for name in names}, config.references
+    )
+    for name, part in zip(names, parts, strict=True):
+        texts |= _placed(part, f"{root}/{package_name(name)}", f"typescript/{name}")
     return _bindings(
         Output(config.root / config.settings.out, "wirepact.toml"), texts, parts
     )
@@ -61,7 +61,7 @@ def project_bindings(config: Config) -> Bindings:
 def schema_bindings(
     schema: Path, out: Path, package: str, references: Mapping[str, Path]
 ) -> Bindings:
-    part = rendered(schema, package, references)
+    (part,) = rendered({package: schema}, references)
     texts = _placed(part, f"python/{package}", "typescript")
     texts[f"python/{package}/py.typed"] = ""
     return _bindings(Output(out.absolute(), f"--package {package}"), texts, [part])

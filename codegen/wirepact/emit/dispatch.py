@@ -60,7 +60,7 @@ class Dispatch:
             key for arm in arms for key in self.tags(arm) if key not in used
         )
         for key, count in counts.most_common(8):
-            cases = defaultdict(list)
+            cases: dict[Hashable, list[m.Type]] = defaultdict(list)
             for arm in arms:
                 for value in self.tags(arm).get(key, ()):
                     cases[value].append(arm)

@@ -131,7 +131,7 @@ class Conjunctions:
         found = {}
         for properties in self.of(schema).values("properties"):
             for key, each in properties.items():
-                if len(literals := self.of(each).literals or ()) == 1:
+                if len(literals := self.of(each).literals or []) == 1:
                     found[key] = literals[0]
         return found
 

@@ -163,7 +163,7 @@ def _claim(place: Place, name: str) -> tuple[object, ...]:
         place.source.relative_path.count("/"),
         not place.is_definition,
         written_name(place) != name,
-        len(place.pointer),
+        len(place.pointer) - len(place.source.pointer),
     )
 
 

@@ -9,17 +9,21 @@ from wirepact.emit.python.annotations import declare
 from wirepact.emit.python.converters import compile_converters
 from wirepact.emit.python.forms import Forms
 from wirepact.emit.python.modules import homes, type_modules
+from wirepact.generator import Start, in_this_process
 from wirepact.recursion import deep_recursion
 
 
-def emit_python(contract: m.Contract) -> dict[str, str]:
+def emit_python(
+    contract: m.Contract, generator: Start = in_this_process
+) -> dict[str, str]:
     """The package's files, by their paths in it."""
     with deep_recursion():
         forms = Forms(contract)
+        declared = declare(forms, generator)
         home = homes(contract)
         program = compile_converters(forms)
         converters, runtime = program.module(home)
-        modules = type_modules(forms, declare(forms), home)
+        modules = type_modules(forms, declared(), home)
     for name in ("_runtime", *runtime):
         text = (files("wirepact.runtime") / f"{name}.py").read_text(encoding="utf-8")
         modules[f"{name}.py"] = text

@@ -5,7 +5,7 @@ because on its own it numbers classes, drops wire names and merges absent with n
 """
 
 import ast
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from wirepact import model as m
@@ -19,6 +19,7 @@ from wirepact.emit.python.forms import (
     tuple_lengths,
 )
 from wirepact.errors import WirepactError
+from wirepact.generator import Start
 from wirepact.model import Json
 
 # Stands for `tuple[()]`, which a schema cannot ask for.
@@ -32,7 +33,8 @@ class Declarations:
     aliases: dict[m.Definition, ast.expr]
 
 
-def declare(forms: Forms) -> Declarations:
+def declare(forms: Forms, start: Start) -> Callable[[], Declarations]:
+    """Set the generator going. The function that this returns waits for it."""
     # The generator renames a class that shares its name with a type that it imports,
     # so each goes by a stand-in. No contract type starts with a small letter.
     keys = {each: f"shape{index}" for index, each in enumerate(forms.classes.values())}
@@ -46,7 +48,16 @@ def declare(forms: Forms) -> Declarations:
     }
     bodies = {key: _flat(each.type) for each, key in aliases.items()}
     schemas["aliases"] = {"type": "object", "properties": bodies, "required": [*bodies]}
-    tree = ast.parse(_generate(schemas))
+    wait = start(schemas)
+    return lambda: _checked(ast.parse(wait()), schemas, keys, aliases)
+
+
+def _checked(
+    tree: ast.Module,
+    schemas: dict[str, Json],
+    keys: dict[m.Definition, str],
+    aliases: dict[m.Definition, str],
+) -> Declarations:
     written = {each.name: each for each in tree.body if isinstance(each, ast.ClassDef)}
     fields = {key: _fields_of(each) for key, each in written.items()}
     for definition, key in (keys | dict.fromkeys([*aliases][:1], "aliases")).items():
@@ -69,24 +80,6 @@ def _fields_of(written: ast.ClassDef) -> dict[str, ast.AnnAssign]:
         for each in written.body
         if isinstance(each, ast.AnnAssign) and isinstance(each.target, ast.Name)
     }
-
-
-def _generate(schemas: dict[str, Json]) -> str:
-    import datamodel_code_generator as generator
-
-    text = generator.generate(
-        {"$defs": schemas},
-        input_file_type=generator.InputFileType.JsonSchema,
-        output_model_type=generator.DataModelType.DataclassesDataclass,
-        target_python_version=generator.PythonVersion.PY_311,
-        dataclass_arguments={"slots": True, "kw_only": True},
-        enum_field_as_literal=generator.LiteralType.All,
-        custom_class_name_generator=str,
-        skip_root_model=True,
-        strict_nullable=True,
-        formatters=[],
-    )
-    return str(text)
 
 
 def _class(body: m.Object, forms: Forms) -> Json:

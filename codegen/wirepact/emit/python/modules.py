@@ -24,10 +24,11 @@ def homes(contract: m.Contract) -> dict[str, str]:
     Files that refer to each other share a module, since Python runs an alias as it
     imports it.
     """
-    home = {
-        name: "_".join(each.module) or "types"
-        for name, each in {**contract.constants, **contract.definitions}.items()
+    named: dict[str, m.Constant | m.Definition] = {
+        **contract.constants,
+        **contract.definitions,
     }
+    home = {name: "_".join(each.module) or "types" for name, each in named.items()}
     uses = {name: _names_in(each.type) for name, each in contract.definitions.items()}
     while True:
         edges: dict[str, dict[str, None]] = defaultdict(dict)

@@ -97,8 +97,8 @@ def test(node: m.Type, value: str, depth: int = 0) -> str | None:
             # The usual form of a condition: it says nothing of other kinds.
             if len(others) == 1 and free == set(shapes.KINDS) - {"object"}:
                 match shapes.resolve(others[0]):
-                    case m.Object(_, (), None, 0, None) as only:
-                        fields = _fields(only, value, depth)
+                    case m.Object(_, (), None, 0, None) as body:
+                        fields = _fields(body, value, depth)
                         return _joined("or", [f"type({value}) is not dict", fields])
             return _joined("or", (test(arm, value, depth + 2) for arm in node.arms))
     return None

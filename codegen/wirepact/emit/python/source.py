@@ -113,8 +113,9 @@ def formatted(block: list[str]) -> str:
     if text.isascii() and '\\"' not in text and max(map(len, block)) <= WIDTH:
         return text
     import black
+    from black.mode import TargetVersion
 
-    mode = black.Mode(target_versions={black.TargetVersion.PY311})
+    mode = black.Mode(target_versions={TargetVersion.PY311})
     return black.format_str(text + "\n", mode=mode).rstrip("\n")
 
 
