@@ -16,6 +16,8 @@ TABLES = {
     "scale": scale.growth,
 }
 
+# An installed package has its bytecode, so ours may not be timed without it.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 if unknown := set(sys.argv[1:]) - TABLES.keys():
     sys.exit(f"No table {', '.join(unknown)}. There are: {', '.join(TABLES)}.")
 print(
