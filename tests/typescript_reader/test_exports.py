@@ -133,6 +133,15 @@ def test_lines_and_notes(read, start, end):
     assert (limit.at.line, limit.description) == (16, "The limit.")
 
 
+def test_an_inferred_arm_has_the_line_of_its_tag(read):
+    found = read("""declare function either<T extends object[]>(...arms: T): T[number];
+        const event = either({ kind: "a" as const },
+                             { kind: "b" as const });
+        export type Event = typeof event;
+    """)
+    assert [arm.at.line for arm in found.definitions["Event"].type.arms] == [2, 3]
+
+
 def test_an_inherited_field_is_its_base_s_own(read):
     found = read("""
         export interface Base { a: 1 }

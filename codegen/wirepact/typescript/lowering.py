@@ -175,7 +175,21 @@ class _Lowering:
 
     def _each(self, arms: list[Type], near: Node) -> list[m.Type]:
         nulls_last = sorted(arms, key=lambda each: each.flags & TypeFlag.NULL)
-        return [self._lower(each, (), near) for each in nulls_last]
+        return [
+            self._lower(each, (), self._tag_of(each) or near) for each in nulls_last
+        ]
+
+    def _tag_of(self, arm: Type) -> Node | None:
+        """Where an arm with no syntax and no name of its own is told from the others."""
+        record = self._survey.structures.get(arm.id)
+        if (
+            isinstance(record, Record)
+            and identity_of([arm]) not in self._declaration_of
+        ):
+            for each in record.properties:
+                if each.type.flags & TypeFlag.LITERAL and each.declarations:
+                    return each.declarations[-1]
+        return None
 
     def _single(self, type: Type, hint: Node | None, near: Node) -> m.Type:
         structure = self._survey.structures.get(type.id)

@@ -38,7 +38,6 @@ class ElementFlag:
 
 class SymbolFlag:
     VARIABLE = 1 << 0 | 1 << 1
-    ENUM_MEMBER = 1 << 3
     CLASS = 1 << 5
     INTERFACE = 1 << 6
     ENUM = 1 << 7 | 1 << 8
