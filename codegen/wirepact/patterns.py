@@ -107,6 +107,27 @@ def _translate(token: str) -> str:
     return token
 
 
+def regular_parts(pattern: str) -> list[str | tuple[Ranges, bool]] | None:
+    """The pattern as operators, anchors and sets of characters (ranges, and negation).
+
+    None where it has anything else, such as a look-around.
+    """
+    if to_python(pattern) is None:
+        return None
+    parts: list[str | tuple[Ranges, bool]] = []
+    for token in _TOKEN.findall(to_unicode_mode(pattern)):
+        if token in ("(?=", "(?!", r"\b", r"\B"):
+            return None
+        if token[0] in "()|*+?{^$":
+            parts.append("(" if token[0] == "(" else token)
+        elif token == "." or token[0] == "[":
+            body = (_RESPELT[token] if token == "." else token)[1:-1]
+            parts.append((_class_ranges(body.removeprefix("^")), body[:1] == "^"))
+        else:
+            parts.append((_ranges(token), False))
+    return parts
+
+
 def _class_ranges(body: str) -> Ranges:
     atoms = _CLASS_ATOM.findall(body)[::-1]
     ranges: Ranges = []
