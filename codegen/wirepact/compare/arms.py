@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from wirepact import model as m
 from wirepact.compare.directions import keys_of
 from wirepact.compare.outlines import ArmIndex, Outlines
-from wirepact.compare.spots import Sides
-from wirepact.shapes import resolve, static, walk
+from wirepact.compare.spots import Sides, is_nothing
+from wirepact.shapes import static, walk
 
 Arms = tuple[list[m.Type], list[m.Type]]
 
@@ -57,9 +57,7 @@ def _is_union(arm: m.Type) -> bool:
 def _opened(node: m.Type) -> list[m.Type]:
     found = walk([node], lambda each: each.arms if isinstance(each, m.Union) else ())
     return [
-        each
-        for each in found
-        if not isinstance(each, m.Union) and not isinstance(resolve(each), m.Nothing)
+        each for each in found if not isinstance(each, m.Union) and not is_nothing(each)
     ]
 
 
@@ -109,4 +107,6 @@ def _likeness(sides: Sides, outlines: Outlines) -> float:
         key in right.tags and values.keys() == right.tags[key].keys()
         for key, values in left.tags.items()
     )
+    if left.tags.keys() != right.tags.keys() and not (same_tags or is_namesake):
+        return shared * (shared > 1 / 2)  # An arm for unknown tags resembles every arm.
     return shared + same_tags + 2 * is_namesake

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
@@ -10,11 +10,25 @@ from wirepact import model as m
 from wirepact.compare.differences import Cause, Pair
 from wirepact.compare.directions import Direction
 from wirepact.compare.goals import ANY_ARRAY, ANY_OBJECT, ANYTHING
+from wirepact.shapes import resolve
 
 Sides: TypeAlias = tuple[m.Type, m.Type]
 # The values at a place that show a fault in one direction. None: there can be none.
 Focus: TypeAlias = Callable[[Direction], m.Type | None]
 _Wrap: TypeAlias = Callable[[Direction, m.Type], m.Type]
+
+
+def both(said: Iterable[str]) -> tuple[str, str]:
+    ours, theirs = said
+    return ours, theirs
+
+
+def resolved(sides: Sides) -> Sides:
+    return resolve(sides[0]), resolve(sides[1])
+
+
+def is_nothing(node: m.Type) -> bool:
+    return isinstance(resolve(node), m.Nothing)
 
 
 def meeting(*types: m.Type) -> m.Type:
@@ -23,7 +37,7 @@ def meeting(*types: m.Type) -> m.Type:
     return m.Refined(types[0], types[1:])
 
 
-def refused(sides: Sides) -> Focus:
+def refused(sides: Sides) -> Callable[[Direction], m.Type]:
     return lambda way: meeting(
         way.sent(sides[way.writer]), m.Not(way.accepted(sides[way.reader]))
     )
@@ -39,12 +53,22 @@ class Spot:
     path: str = ""
     arm: str = ""
     wraps: tuple[_Wrap, ...] = ()  # From this place outward.
+    # The innermost arms on the way that have a tag of their own beside a catch-all arm,
+    # with the number of wraps outside them.
+    tagged: tuple[Sides, int] | None = None
 
     def whole(self, way: Direction, part: m.Type) -> m.Type:
         """The values of the named type that have such a part at this place."""
         for wrap in self.wraps:
             part = wrap(way, part)
         return part
+
+    def whole_arm(self, way: Direction, part: m.Type) -> m.Type:
+        """The values of the writer's tagged arm with such a part, that the reader's refuses."""
+        assert self.tagged
+        arms, outside = self.tagged
+        inner = replace(self, wraps=self.wraps[:-outside])
+        return meeting(inner.whole(way, part), refused(arms)(way))
 
     def path_to(self, key: str) -> str:
         return f"{self.path}.{key}" if self.path else key
@@ -85,6 +109,18 @@ class Spot:
 
         return replace(self._inside(self.path, wrap), arm=label or self.arm)
 
+    def beside_catch_all(self, arms: Sides) -> Spot:
+        return replace(self, tagged=(arms, len(self.wraps)))
+
+
+@dataclass(frozen=True)
+class Step:
+    """Two types that stand at one place, and are yet to be looked into."""
+
+    sides: Sides
+    spot: Spot
+    spare: frozenset[str] = frozenset()  # Keys that something beside the two declares.
+
 
 @dataclass(frozen=True)
 class Suspect:
@@ -98,3 +134,11 @@ class Suspect:
     key: str | None = None  # The member of the spot's object that it concerns.
     is_evident: bool = False  # A difference even where every value fits.
     is_exact: bool = False  # The right side states so much that nothing is forgiven.
+
+
+Leads: TypeAlias = Iterator[Suspect | Step]
+
+
+def unsendable(spot: Spot, left: m.Location, node: m.Unsendable) -> Suspect:
+    at, said = (left, node.at), ("", node.reason)
+    return Suspect(spot, "unsendable", at, said, lambda way: None, is_evident=True)

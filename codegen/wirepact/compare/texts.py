@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 
 from wirepact import model as m
-from wirepact.shapes import literals, resolve, static
+from wirepact.shapes import KINDS, literals, resolve, static
 
 _MOST_LISTED = 8
 
@@ -93,17 +93,74 @@ def rules(node: m.Type) -> list[str]:
                 more = [
                     f"propertyNames {listed(rules(node.keys)) or type_text(node.keys)}"
                 ]
-        case m.MaxBytes():
-            words = {"x-max-bytes": node.limit}
-        case m.Union():
-            more = ["oneOf" if node.exclusive else "anyOf"]
-        case m.Not():
-            more = ["a `not` rule"]
-        case m.Conditional():
-            more = ["a conditional rule"]
-        case m.Opaque():
-            more = ["an `unevaluated*` rule"]
     return [f"{k} {v}" for k, v in words.items() if v is not None] + more
+
+
+def condition_text(node: m.Type, depth: int = 3) -> str:
+    """A condition in few words, such as `if has "a" then has "b"`."""
+
+    def inner(part: m.Type) -> str:
+        return condition_text(part, depth - 1) if depth else "..."
+
+    match node := resolve(node):
+        case m.MaxBytes():
+            return f"x-max-bytes {node.limit}"
+        case m.Opaque():
+            return "an `unevaluated*` rule"
+        case m.Not():
+            return f"not ({inner(node.type)})"
+        case m.Conditional():
+            branches = (("then", node.then), ("else", node.otherwise))
+            return f"if {inner(node.test)}" + "".join(
+                f" {word} {inner(part)}"
+                for word, part in branches
+                if not isinstance(resolve(part), m.Anything)
+            )
+        case m.Refined():
+            return listed(map(inner, (node.base, *node.conditions)), " and ")
+        case m.Union():
+            # A keyword with no `type` beside it lets every other kind of value through.
+            telling = [arm for arm in node.arms if not _is_whole_kind(arm)]
+            if len(telling) == 1 and len(node.arms) >= len(KINDS):
+                return condition_text(telling[0], depth)
+            word = "oneOf" if node.exclusive else "anyOf"
+            return f"{word} ({listed(map(inner, node.arms), '; ')})"
+        case m.Object() if node.fields:
+            members = (
+                (
+                    f"has {quoted(each.key)}"
+                    if isinstance(resolve(each.type), m.Anything)
+                    else f"{quoted(each.key)} is {inner(each.type)}"
+                )
+                for each in node.fields
+            )
+            return listed([*members, *rules(node)], " and ")
+    return listed(rules(node), " and ") or type_text(node)
+
+
+def _is_whole_kind(node: m.Type) -> bool:
+    match node := resolve(node):
+        case m.Object():
+            return not (node.fields or node.extras or rules(node))
+        case m.Array():
+            is_free = isinstance(resolve(node.items), m.Anything)
+            return is_free and not (node.prefix or rules(node))
+    return isinstance(node, m.Null | m.Boolean | m.Number | m.String) and not rules(
+        node
+    )
+
+
+def extra_text(extra: m.Extra) -> str:
+    """The rule for undeclared keys: `other keys of type string`, `no other keys`."""
+    is_closed = isinstance(resolve(extra.type), m.Nothing)
+    if extra.pattern is None:
+        return (
+            "no other keys"
+            if is_closed
+            else f"other keys of type {type_text(extra.type)}"
+        )
+    keys = f"keys matching {quoted(extra.pattern)}"
+    return f"no {keys}" if is_closed else f"{keys} of type {type_text(extra.type)}"
 
 
 def most_items(node: m.Array) -> int | None:

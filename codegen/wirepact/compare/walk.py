@@ -44,7 +44,7 @@ class _Comparison:
         self._pairs = pairs
         self._search = Search()
         self._ways = directions(self._search, mode, loosen)
-        self._walk = Walk(pairs, self._search, self._ways, loosen, mode == "mirror")
+        self._walk = Walk(pairs, self._search, self._ways, loosen)
         self._found: dict[Pair, list[tuple[Suspect, _Gaps]]] = defaultdict(list)
         self._users: dict[Pair, list[Pair]] = defaultdict(list)
         # For each direction, the pairs that hold a cause or use a pair that does.

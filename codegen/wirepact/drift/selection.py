@@ -50,17 +50,17 @@ class Selection:
     def wants(self, *names: str) -> bool:
         """Whether the member with these spellings is compared."""
         known = [*names, *(n for e in names for n in self._other_names.get(e, ()))]
-        # `NS.Member` in a mirror is `NS_Member` in a schema.
-        known += [each.replace(".", "_") for each in known]
         included = self._matches("include", self._mirror.include, known)
         excluded = self._matches("exclude", self._mirror.exclude, known)
         return (included or not self._mirror.include) and not excluded
 
     def _matches(self, setting: str, patterns: list[str], names: list[str]) -> bool:
+        # `NS.Member` in a mirror is `NS_Member` in a schema.
         found = {
             (setting, pattern)
             for pattern in patterns
-            if any(fnmatchcase(each, pattern) for each in names)
+            for each in names
+            if fnmatchcase(each.replace(".", "_"), pattern.replace(".", "_"))
         }
         self._used |= found
         return bool(found)

@@ -1,6 +1,7 @@
 """List what a schema demands and TypeScript cannot state."""
 
 import json
+from collections import defaultdict
 from collections.abc import Collection, Iterator
 
 from wirepact import model as m
@@ -19,21 +20,24 @@ def uncovered_findings(compared: Collection[m.Definition]) -> Iterator[Finding]:
     pending = list(compared)
     seen = set(pending)
     for definition in pending:
+        dropped: dict[str, list[tuple[m.Location, Refinement]]] = defaultdict(list)
         for path, node in _places(definition.type, ""):
             if isinstance(node, m.Ref) and node.definition not in seen:
                 seen.add(node.definition)
                 pending.append(node.definition)
-            if dropped := list(unstated(node)):
-                listed = ", ".join(dict.fromkeys(map(_shown, dropped)))
-                yield Finding(
-                    rule="uncovered-refinement",
-                    severity="info",
-                    message=f"The mirror is not held to {listed}.",
-                    type=definition.name,
-                    path=path,
-                    file=node.at.file,
-                    line=node.at.line,
-                )
+            for each in unstated(node):
+                dropped[path].append((node.at, each))
+        for path, found in dropped.items():
+            listed = ", ".join(dict.fromkeys(_shown(each) for _, each in found))
+            yield Finding(
+                rule="uncovered-refinement",
+                severity="info",
+                message=f"The mirror is not held to {listed}.",
+                type=definition.name,
+                path=path,
+                file=found[0][0].file,
+                line=found[0][0].line,
+            )
 
 
 def _shown(refinement: Refinement) -> str:

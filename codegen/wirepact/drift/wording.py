@@ -2,11 +2,15 @@
 
 from wirepact import model as m
 from wirepact.compare import Difference
+from wirepact.compare.texts import listed
 from wirepact.drift.selection import spellings
 from wirepact.findings import Finding
 
+_SILENT = "no type for other keys"
 
-def finding_for(difference: Difference) -> Finding:
+
+def finding_for(difference: Difference, *repeats: Difference) -> Finding:
+    """`repeats` are the same cause, seen from other places in the schema."""
     schema, mirror = difference.left, difference.right
     rule, message = _rule_and_message(difference)
     details = []
@@ -14,6 +18,8 @@ def finding_for(difference: Difference) -> Finding:
         details.append(f"In the arm with {difference.arm}.")
     if mirror.definition.name != schema.definition.name:
         details.append(f"The mirror calls the type {spellings(mirror.definition)[0]}.")
+    if others := [e for e in map(_place, repeats) if e != _place(difference)]:
+        details.append(f"Also at {listed(others)}.")
     gaps = [
         (label, gap)
         for label, gap in (
@@ -39,6 +45,11 @@ def finding_for(difference: Difference) -> Finding:
         witness_label=label,
         detail="\n".join(details),
     )
+
+
+def _place(difference: Difference) -> str:
+    name, path = difference.left.definition.name, difference.path
+    return Finding(rule="", message="", type=name, path=path).place
 
 
 def _known(at: m.Location, holder: m.Definition) -> m.Location:
@@ -69,7 +80,7 @@ def _rule_and_message(difference: Difference) -> tuple[str, str]:
             message = _contrast(theirs or "no such rule", ours or "none")
             return "constraint-mismatch", message
         case "extra-keys":
-            message = _contrast(_index(theirs), _index(ours))
+            message = _contrast(theirs or _SILENT, ours or _SILENT)
             return "index-signature-mismatch", message
         case "unchecked":
             return "unchecked-any", _contrast("`any`", ours or "a precise type")
@@ -92,7 +103,3 @@ def _only(verb: str, what: str, in_mirror: bool) -> str:
 
 def _contrast(theirs: str, ours: str) -> str:
     return f"The mirror has {theirs} where the schema has {ours}."
-
-
-def _index(text: str) -> str:
-    return f"other keys of type {text}" if text else "no type for other keys"

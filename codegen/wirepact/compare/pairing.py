@@ -1,0 +1,82 @@
+"""Which nodes of the two sides belong together, and which named pair reports on them."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from functools import cache
+
+from wirepact import model as m
+from wirepact.compare.differences import Cause, Pair
+from wirepact.compare.directions import Direction, View
+from wirepact.compare.goals import Goal
+from wirepact.compare.search import Search
+from wirepact.compare.spots import Sides, Spot, Suspect, refused, resolved
+from wirepact.compare.texts import type_text
+from wirepact.shapes import resolve, static
+
+
+class Pairing:
+    def __init__(
+        self,
+        pairs: Sequence[Pair],
+        search: Search,
+        ways: tuple[Direction, Direction],
+        loosen: View,
+    ) -> None:
+        self.search = search
+        self.ways = ways
+        self.loosen = cache(loosen)
+        self.uses: dict[Pair, dict[Pair, None]] = defaultdict(dict)
+        self.partners: dict[m.Type, list[m.Type]] = defaultdict(list)
+        self._named = {each for pair in pairs for each in pair}
+        self._owners: dict[Hashable, Pair] = {}
+        # An alias comes after the type that it names.
+        for pair in sorted(pairs, key=lambda each: isinstance(each[0].type, m.Ref)):
+            left, right = (resolve(each.type) for each in pair)
+            self._owners.setdefault((left, right), pair)
+            self.partners[left].append(right)
+
+    def is_own_cause(self, pair: Pair) -> bool:
+        """Whether the pair is more than a second name for another."""
+        owner = self._owners[resolve(pair[0].type), resolve(pair[1].type)]
+        if owner != pair:
+            self.uses[pair][owner] = None
+        return owner == pair
+
+    def claim(self, spot: Spot, *marks: Hashable) -> bool:
+        """Whether this is the first visit to what has any of these marks."""
+        owner = next(filter(None, map(self._owners.get, marks)), None)
+        if owner:
+            self.uses[spot.pair][owner] = None
+        for mark in marks:
+            self._owners.setdefault(mark, owner or spot.pair)
+        return not owner
+
+    def is_alike(self, sides: Sides) -> bool:
+        return self.search.same(self.ways[1].accepted(sides[0]), sides[1])
+
+    def are_strangers(self, sides: Sides) -> bool:
+        """Whether each is a named type that is compared with some other one."""
+        return resolved(sides) not in self._owners and all(
+            isinstance(each, m.Ref) and each.definition in self._named for each in sides
+        )
+
+    def is_refused(self, way: Direction, sides: Sides) -> bool:
+        goal = Goal((way.sent(sides[way.writer]),), (way.accepted(sides[way.reader]),))
+        return self.search.ask(goal) is not None
+
+    def takes_all(self, node: m.Type, side: int) -> bool:
+        return not self.search.ask(Goal((), (self.ways[1 - side].accepted(node),)))
+
+    def leaf(self, spot: Spot, cause: Cause, sides: Sides) -> Suspect:
+        """The two types as wholes."""
+        left, right = map(self.written, sides)
+        names = (type_text(left), type_text(right))
+        if names[0] == names[1]:
+            names = (type_text(static(left)), type_text(static(right)))
+        return Suspect(spot, cause, (left.at, right.at), names, refused(sides))
+
+    def written(self, node: m.Type) -> m.Type:
+        """Where it is written out, short of a type that is compared by itself."""
+        while isinstance(node, m.Ref) and node.definition not in self._named:
+            node = node.definition.type
+        return node
