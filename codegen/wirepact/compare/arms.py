@@ -6,7 +6,9 @@ from dataclasses import dataclass
 
 from wirepact import model as m
 from wirepact.compare.directions import keys_of
-from wirepact.compare.outlines import ArmIndex, Outlines
+from wirepact.compare.objects import fields_by_key
+from wirepact.compare.outlines import ArmIndex, Outline, Outlines
+from wirepact.compare.pairing import Pairing
 from wirepact.compare.spots import Sides, is_nothing
 from wirepact.shapes import static, walk
 
@@ -66,41 +68,81 @@ def _one_level_down(arms: list[m.Type]) -> list[m.Type]:
     return list(dict.fromkeys(each for group in opened for each in group))
 
 
-def likely_pairs(
-    objects: Arms, outlines: Outlines, is_spoken_for: Callable[[Sides], bool]
-) -> list[Sides]:
+def likely_pairs(objects: Arms, pairing: Pairing) -> list[Sides]:
     """The object arms that are most likely one arm, edited. Each stands at most once."""
+    outlines = pairing.search.outlines
     scored = [
-        (score, sides)
+        ((score, _alike_fields(sides, pairing)), sides)
         for sides in _candidates(objects, outlines)
-        if not is_spoken_for(sides) and (score := _likeness(sides, outlines))
+        if not pairing.are_strangers(sides) and (score := _likeness(sides, outlines))
     ]
     pairs: list[Sides] = []
     used: tuple[set[m.Type], set[m.Type]] = (set(), set())
-    for _, (ours, theirs) in sorted(scored, key=lambda each: -each[0]):
+    for _, (ours, theirs) in sorted(scored, key=lambda each: each[0], reverse=True):
         if ours not in used[0] and theirs not in used[1]:
             used[0].add(ours)
             used[1].add(theirs)
             pairs.append((ours, theirs))
-    return pairs
+    left, right = ([a for a in objects[n] if a not in used[n]] for n in (0, 1))
+    return pairs + [e for e in _retagged((left, right)) if not pairing.are_strangers(e)]
+
+
+def _retagged(objects: Arms) -> Iterator[Sides]:
+    """Arms with the same keys, of which both sides have as many: only a tag has changed."""
+    groups: dict[frozenset[str], Arms] = defaultdict(lambda: ([], []))
+    for side in (0, 1):
+        for arm in objects[side]:
+            groups[_keys(arm)][side].append(arm)
+    for left, right in groups.values():
+        if len(left) == len(right):
+            yield from zip(left, right, strict=True)
+
+
+def likeliest_whole(
+    arm: m.Type, others: list[m.Type], outlines: Outlines
+) -> m.Type | None:
+    """The arm among `others`, tagged by the same keys, that is most like this one."""
+    tags = outlines.of(arm).tags.keys()
+    wholes = [each for each in others if outlines.of(each).tags.keys() == tags]
+    best = max(wholes, key=lambda each: _shared((arm, each)), default=None)
+    return best if best and _shared((arm, best)) >= 1 / 2 else None
 
 
 def _candidates(objects: Arms, outlines: Outlines) -> Iterator[Sides]:
     left, right = objects
-    if len(left) == len(right) == 1:
-        yield left[0], right[0]
-        return
-    index = ArmIndex([outlines.of(arm) for arm in right])
+    index = ArmIndex([tags_only(outlines.of(arm)) for arm in right])
     for ours in left:
-        yield from ((ours, right[n]) for n in index.overlapping(outlines.of(ours)))
+        near = index.overlapping(tags_only(outlines.of(ours)))
+        yield from ((ours, right[n]) for n in near)
+
+
+def tags_only(outline: Outline) -> Outline:
+    """An added or removed field leaves an arm the arm that it was."""
+    return Outline(outline.kinds, tags=outline.tags)
+
+
+def _keys(arm: m.Type) -> frozenset[str]:
+    return frozenset(keys_of([static(arm)]))
+
+
+def _shared(sides: Sides) -> float:
+    ours, theirs = map(_keys, sides)
+    return len(ours & theirs) / len(ours | theirs) if ours or theirs else 1
+
+
+def _alike_fields(sides: Sides, pairing: Pairing) -> int:
+    left, right = map(static, sides)
+    assert isinstance(left, m.Object) and isinstance(right, m.Object)
+    return sum(
+        pairing.is_alike((each.type, match.type))
+        for each in left.fields
+        if (match := fields_by_key(right).get(each.key))
+    )
 
 
 def _likeness(sides: Sides, outlines: Outlines) -> float:
-    ours, theirs = (set(keys_of([static(each)])) for each in sides)
+    shared = _shared(sides)
     left, right = map(outlines.of, sides)
-    shared = len(ours & theirs) / len(ours | theirs) if ours or theirs else 1
-    if left.conflicts(right):
-        return shared == 1  # Only the tag has changed.
     names = {each.definition.name for each in sides if isinstance(each, m.Ref)}
     is_namesake = len(names) == 1 and all(isinstance(e, m.Ref) for e in sides)
     same_tags = sum(

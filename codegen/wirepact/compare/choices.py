@@ -2,13 +2,20 @@
 
 from collections.abc import Hashable
 from dataclasses import replace
+from functools import cached_property, partial
 
 from wirepact import model as m
 from wirepact.compare import texts
-from wirepact.compare.arms import Arms, likely_pairs, line_up
+from wirepact.compare.arms import (
+    Arms,
+    likeliest_whole,
+    likely_pairs,
+    line_up,
+    tags_only,
+)
 from wirepact.compare.differences import Cause
 from wirepact.compare.directions import Direction, keys_of, may_overlap
-from wirepact.compare.goals import Goal
+from wirepact.compare.goals import NOTHING, Goal
 from wirepact.compare.outlines import ArmIndex, Outline
 from wirepact.compare.pairing import Pairing
 from wirepact.compare.spots import (
@@ -22,12 +29,23 @@ from wirepact.compare.spots import (
     resolved,
     unsendable,
 )
-from wirepact.shapes import alternatives, json_key, kinds, literals, resolve, static
+from wirepact.shapes import (
+    alternatives,
+    json_key,
+    kinds,
+    literals,
+    resolve,
+    static,
+    walk,
+)
 
 
 def in_choices(pairing: Pairing, step: Step) -> Leads:
     ours, theirs = map(alternatives, step.sides)
-    if unfit := [each for each in theirs if isinstance(each, m.Unsendable)]:
+    # Where the left side takes any value, nothing else leads the walk further in.
+    is_free = any(isinstance(each, m.Anything) for each in ours)
+    reached = walk(theirs) if is_free else theirs
+    if unfit := [each for each in reached if isinstance(each, m.Unsendable)]:
         yield unsendable(step.spot, pairing.written(step.sides[0]).at, unfit[0])
     elif tops := [each for each in ours + theirs if isinstance(each, m.Anything)]:
         is_any = any(each.unchecked for each in tops)
@@ -81,14 +99,14 @@ class _Choices:
         if all(len(each) == 1 for each in (*every_object, *objects)):
             pairs.append((objects[0][0], objects[1][0]))
         else:
-            pairs += likely_pairs(
-                objects, pairing.search.outlines, pairing.are_strangers
-            )
+            pairs += likely_pairs(objects, pairing)
         left, right = (_without(rest[n], [p[n] for p in pairs]) for n in (0, 1))
         lone = _of_class((left, right), m.Object) if all(every_object) else ([], [])
         unpaired = {static(arm) for side in lone for arm in side}
         yield from (self._into(arms, unpaired) for arms in pairs)
-        yield from (self._lone_arm(arm, n) for n in (0, 1) for arm in lone[n])
+        for side in (0, 1):
+            for arm in lone[side]:
+                yield self._as_part(arm, side, unpaired) or self._lone_arm(arm, side)
         rest = (_without(left, lone[0]), _without(right, lone[1]))
         if any(rest):
             yield from self._plain_arms(rest)
@@ -118,24 +136,60 @@ class _Choices:
         return [objects[n] for n in self._indexes[side].overlapping(self._tags(arm))]
 
     def _tags(self, arm: m.Type) -> Outline:
-        outline = self._outline(arm)
-        return Outline(outline.kinds, tags=outline.tags)
+        return tags_only(self._outline(arm))
 
     def _into(self, arms: Sides, unpaired: set[m.Type]) -> Step:
         is_choice = any(len(each) > 1 for each in self._every_object)
-        label = texts.tag_text(arms[0]) if is_choice else ""
-        spot = self._step.spot.within(arms, self._sides, label)
+        # The arm with the more fixed fields says best where the place is.
+        label = max(map(texts.tag_text, arms), key=lambda text: text.count(":"))
+        spot = self._step.spot.within(arms, self._sides, label if is_choice else "")
         if not is_choice or not isinstance(static(arms[0]), m.Object):
             return Step(arms, spot, self._step.spare)
         near = [e for n in (0, 1) for e in self._compatible(arms[n], 1 - n)]
         others = _without(near, list(map(static, arms)))
         # One arm may be split into several, which declare its keys between them.
-        kin = [each for each in others if each in unpaired]
-        tags = [self._outline(each).tags.keys() for each in arms]
-        if label and others and tags[0] == tags[1]:
-            if all(self._outline(each).tags.keys() < tags[0] for each in others):
-                spot = spot.beside_catch_all(arms)
+        parts = [each for each in others if each in unpaired]
+        kin = [
+            each
+            for each in parts
+            if not any(self._outline(each).conflicts(self._outline(a)) for a in arms)
+        ]
+        tags = self._outline(arms[0]).tags.keys() & self._outline(arms[1]).tags.keys()
+        is_split = any(self._outline(each).tags.keys() >= tags for each in parts)
+        # A condition beside the union may rule out values that one arm alone would send.
+        if others and not is_split and not self._step.spare:
+            spot = spot.among_overlapping(partial(self._undeclared, arms, tags))
         return Step(arms, spot, self._step.spare.union(keys_of(kin)))
+
+    def _undeclared(self, arms: Sides, tags: set[str], way: Direction) -> m.Type:
+        """The values of the writer's arm for which no reader's arm has the tags and keys."""
+        arm = arms[way.writer]
+        declared = (
+            _closed(way.accepted(each))
+            for each in self._compatible(arm, way.reader)
+            if self._outline(each).tags.keys() >= tags
+        )
+        sent = way.sent(arm)
+        return meeting(sent, _closed(sent), m.Not(m.Union(tuple(declared))))
+
+    def _as_part(self, arm: m.Type, side: int, unpaired: set[m.Type]) -> Step | None:
+        """Several arms may stand for one that has several tags, or that has none."""
+        others = self._compatible(arm, 1 - side)
+        if not (whole := likeliest_whole(arm, others, self._pairing.search.outlines)):
+            return None
+        arms = (whole, arm) if side else (arm, whole)
+        if any(len(values) > 1 for values in self._outline(whole).tags.values()):
+            return self._into(arms, unpaired)
+        if self._outline(arm).tags.keys() >= self._tag_keys:
+            return None
+        spot = self._step.spot.within(arms, self._sides, "").sent_only_by(side)
+        untagged = (e for e in others if self._outline(e).tags.keys() < self._tag_keys)
+        return Step(arms, spot, self._step.spare.union(keys_of(untagged)))
+
+    @cached_property
+    def _tag_keys(self) -> set[str]:
+        objects = (each for side in self._every_object for each in side)
+        return {key for each in objects for key in self._outline(each).tags}
 
     def _lone_arm(self, arm: m.Type, side: int) -> Suspect:
         sides = self._sides
@@ -209,10 +263,15 @@ class _Choices:
                 m.Null(at=at) if v is None else m.Enum((v,), at=at)
                 for v in values or ()
             ]
-            for each in singles or [arm]:
-                sides = (other, each) if side else (each, other)
-                if pairing.is_refused(pairing.ways[side], sides):
-                    found.append(each)
+            refused = [
+                each
+                for each in singles or [arm]
+                if pairing.is_refused(
+                    pairing.ways[side], (other, each) if side else (each, other)
+                )
+            ]
+            is_boolean = isinstance(node, m.Boolean) and len(refused) == 2
+            found += [arm] if is_boolean else refused
         return found
 
     def _literals_past_limits(self, rest: Arms, whole: Suspect) -> Leads:
@@ -265,3 +324,12 @@ def _possible_keys(arm: m.Type) -> set[str]:
     node = static(arm)
     fields = node.fields if isinstance(node, m.Object) else ()
     return {each.key for each in fields if not is_nothing(each.type)}
+
+
+def _closed(arm: m.Type) -> m.Type:
+    """The object with no keys beyond its own, unless it gives the others a type."""
+    node = static(arm)
+    if isinstance(node, m.Object):
+        if all(isinstance(resolve(each.type), m.Anything) for each in node.extras):
+            return m.Object(node.fields, (m.Extra(NOTHING),))
+    return node

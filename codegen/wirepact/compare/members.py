@@ -8,8 +8,8 @@ from wirepact import model as m
 from wirepact.compare import texts
 from wirepact.compare.arrays import item_type
 from wirepact.compare.directions import Direction
-from wirepact.compare.goals import ANYTHING, NOTHING
-from wirepact.compare.objects import fields_by_key, member_types
+from wirepact.compare.goals import ANYTHING, NOTHING, Found, Goal
+from wirepact.compare.objects import fields_by_key, key_patterns, member_types
 from wirepact.compare.pairing import Pairing
 from wirepact.compare.spots import (
     Leads,
@@ -30,6 +30,7 @@ Objects: TypeAlias = tuple[m.Object, m.Object]
 
 def in_objects(pairing: Pairing, nodes: Objects, step: Step) -> Leads:
     spot = step.spot
+    nodes = (_with_listed_keys(*nodes), _with_listed_keys(*nodes[::-1]))
     ours, theirs = map(fields_by_key, nodes)
     keys = list({**ours, **theirs})
     for key in keys:
@@ -43,6 +44,21 @@ def in_objects(pairing: Pairing, nodes: Objects, step: Step) -> Leads:
                 yield Step((left.type, right.type), spot.field(key))
     yield from _other_keys(pairing, nodes, spot, keys)
     yield from _counts(pairing, nodes, spot)
+
+
+def _with_listed_keys(node: m.Object, other: m.Object) -> m.Object:
+    """A map with a fixed list of keys has them as fields, where the other side does."""
+    keys = literals(node.keys) if node.keys else None
+    if not keys or other.keys or not other.fields:
+        return node
+    if not all(is_nothing(each.type) for each in other.extras):
+        return node
+    listed = (
+        m.Field(key, meeting(*member_types(node, key)), False, at=node.at)
+        for key in keys
+        if isinstance(key, str) and key not in fields_by_key(node)
+    )
+    return replace(node, fields=(*node.fields, *listed), extras=())
 
 
 def _optionality(fields: tuple[m.Field, m.Field], spot: Spot) -> Suspect:
@@ -75,13 +91,10 @@ def _lone_field(pairing: Pairing, key: str, nodes: Objects, step: Step) -> Leads
         member = m.Field(key, meeting(*member_types(reader, key)), required)
         return m.Not(m.Object((member,)))
 
-    is_told = (
-        key in step.spare
-        or is_nothing(field.type)
-        or key in ((other.keys and literals(other.keys)) or ())
-    )
+    is_told = key in step.spare or is_nothing(field.type)
     # Objects that got the field from one place, and a common one from another, are one case.
-    kin: list[Hashable] = [holder] + [
+    kin: list[Hashable] = [*_lineage(other)]
+    kin += [
         (each, match)
         for each in own.fields
         if (match := fields_by_key(other).get(each.key))
@@ -135,16 +148,42 @@ def _other_keys(
             return None
         return m.Not(m.Object(any_values(declared), reader.extras))
 
-    def is_typed(node: m.Object, side: int) -> bool:
-        types = (each.type for each in node.extras)
-        return any(not (is_nothing(t) or pairing.takes_all(t, side)) for t in types)
-
-    is_evident = (
-        not is_typed(nodes[0], 0) if is_typed(nodes[1], 1) else is_typed(loose, 0)
-    )
+    typed = [_typed(pairing, node.extras, side) for side, node in enumerate(nodes)]
+    if typed[0] and typed[1]:
+        is_evident = _differ_by_pattern(pairing, nodes, declared, typed[0])
+    else:
+        is_evident = bool(typed[1] or _typed(pairing, ours, 0))
     left_at, right_at = ((each.extras or [each])[0].at for each in nodes)
     said = both(texts.listed(map(texts.extra_text, each.extras)) for each in nodes)
     yield Suspect(spot, "extra-keys", (left_at, right_at), said, focus, "*", is_evident)
+
+
+def _typed(pairing: Pairing, extras: tuple[m.Extra, ...], side: int) -> list[m.Extra]:
+    """Those that say more than that the object is open or closed."""
+    return [
+        each
+        for each in extras
+        if not (is_nothing(each.type) or pairing.takes_all(each.type, side))
+    ]
+
+
+def _differ_by_pattern(
+    pairing: Pairing, nodes: Objects, declared: list[str], ours: list[m.Extra]
+) -> bool:
+    """A right side that types keys by pattern must cover the left's, and agree on them."""
+    if any(each.pattern is None for each in nodes[1].extras):
+        return False
+    forth, back = pairing.ways
+    patterns = tuple(key_patterns([nodes[1]]))
+    uncovered = (m.Extra(NOTHING, e.pattern, e.unless + patterns) for e in ours)
+    loosened = (replace(each, type=back.accepted(each.type)) for each in ours)
+    goals = (
+        Goal(
+            (way.sent(nodes[way.writer]),), (m.Object(any_values(declared), tuple(e)),)
+        )
+        for way, e in ((forth, uncovered), (back, loosened))
+    )
+    return any(isinstance(pairing.search.ask(each), Found) for each in goals)
 
 
 def in_arrays(pairing: Pairing, nodes: tuple[m.Array, m.Array], spot: Spot) -> Leads:

@@ -28,6 +28,7 @@ class Pairing:
         self.uses: dict[Pair, dict[Pair, None]] = defaultdict(dict)
         self.partners: dict[m.Type, list[m.Type]] = defaultdict(list)
         self._named = {each for pair in pairs for each in pair}
+        self._by_right = {pair[1]: pair for pair in pairs}
         self._owners: dict[Hashable, Pair] = {}
         # An alias comes after the type that it names.
         for pair in sorted(pairs, key=lambda each: isinstance(each[0].type, m.Ref)):
@@ -50,6 +51,16 @@ class Pairing:
         for mark in marks:
             self._owners.setdefault(mark, owner or spot.pair)
         return not owner
+
+    def as_named(self, sides: Sides) -> Sides:
+        """The left side may spell out just the named type that the right refers to."""
+        left, right = sides
+        if isinstance(right, m.Ref) and (pair := self._by_right.get(right.definition)):
+            if resolved(sides) not in self._owners and self.search.same(
+                left, pair[0].type
+            ):
+                return m.Ref(pair[0], at=left.at), right
+        return sides
 
     def is_alike(self, sides: Sides) -> bool:
         return self.search.same(self.ways[1].accepted(sides[0]), sides[1])

@@ -9,7 +9,7 @@ from typing import TypeAlias
 from wirepact import model as m
 from wirepact.compare.differences import Cause, Pair
 from wirepact.compare.directions import Direction
-from wirepact.compare.goals import ANY_ARRAY, ANY_OBJECT, ANYTHING
+from wirepact.compare.goals import ANY_ARRAY, ANY_OBJECT, ANYTHING, NOTHING
 from wirepact.shapes import resolve
 
 Sides: TypeAlias = tuple[m.Type, m.Type]
@@ -37,7 +37,7 @@ def meeting(*types: m.Type) -> m.Type:
     return m.Refined(types[0], types[1:])
 
 
-def refused(sides: Sides) -> Callable[[Direction], m.Type]:
+def refused(sides: Sides) -> Focus:
     return lambda way: meeting(
         way.sent(sides[way.writer]), m.Not(way.accepted(sides[way.reader]))
     )
@@ -53,9 +53,9 @@ class Spot:
     path: str = ""
     arm: str = ""
     wraps: tuple[_Wrap, ...] = ()  # From this place outward.
-    # The innermost arms on the way that have a tag of their own beside a catch-all arm,
-    # with the number of wraps outside them.
-    tagged: tuple[Sides, int] | None = None
+    # For the innermost union on the way whose arms overlap: the values of the writer's
+    # arm that no arm of the reader declares, and the number of wraps outside that arm.
+    undeclared: tuple[Callable[[Direction], m.Type], int] | None = None
 
     def whole(self, way: Direction, part: m.Type) -> m.Type:
         """The values of the named type that have such a part at this place."""
@@ -63,12 +63,12 @@ class Spot:
             part = wrap(way, part)
         return part
 
-    def whole_arm(self, way: Direction, part: m.Type) -> m.Type:
-        """The values of the writer's tagged arm with such a part, that the reader's refuses."""
-        assert self.tagged
-        arms, outside = self.tagged
+    def undeclared_with(self, way: Direction, part: m.Type) -> m.Type:
+        """The undeclared values of that arm which have such a part at this place."""
+        assert self.undeclared
+        values, outside = self.undeclared
         inner = replace(self, wraps=self.wraps[:-outside])
-        return meeting(inner.whole(way, part), refused(arms)(way))
+        return meeting(inner.whole(way, part), values(way))
 
     def path_to(self, key: str) -> str:
         return f"{self.path}.{key}" if self.path else key
@@ -109,8 +109,13 @@ class Spot:
 
         return replace(self._inside(self.path, wrap), arm=label or self.arm)
 
-    def beside_catch_all(self, arms: Sides) -> Spot:
-        return replace(self, tagged=(arms, len(self.wraps)))
+    def sent_only_by(self, side: int) -> Spot:
+        return self._inside(
+            self.path, lambda way, part: part if way.writer == side else NOTHING
+        )
+
+    def among_overlapping(self, undeclared: Callable[[Direction], m.Type]) -> Spot:
+        return replace(self, undeclared=(undeclared, len(self.wraps)))
 
 
 @dataclass(frozen=True)

@@ -51,16 +51,17 @@ class Walk:
     def _follow(self, step: Step, leads: Leads) -> None:
         for lead in leads:
             if isinstance(lead, Suspect):
-                self._suspects[lead.spot.pair].append(self._despite_catch_all(lead))
+                self._suspects[lead.spot.pair].append(self._despite_wider_arms(lead))
             elif lead.spot.path == step.spot.path:
                 self._follow(lead, self._visit(lead))
             else:
                 self._deeper.append(lead)
 
     def _visit(self, step: Step) -> Leads:
-        pairing, sides = self._pairing, step.sides
-        if pairing.is_alike(sides):
+        pairing = self._pairing
+        if pairing.is_alike(step.sides):
             return
+        sides = pairing.as_named(step.sides)
         if pairing.are_strangers(sides) and any(
             pairing.is_refused(way, sides) for way in pairing.ways
         ):
@@ -70,6 +71,11 @@ class Walk:
 
     def _inside(self, step: Step) -> Leads:
         left, right = resolved(step.sides)
+        if (
+            isinstance(left, m.Enum)
+            and (loose := self._pairing.loosen(left)) is not left
+        ):
+            return iter([replace(step, sides=(loose, step.sides[1]))])
         if isinstance(left, m.Refined) or isinstance(right, m.Refined):
             return self._in_refined(step)
         if isinstance(left, m.Object) and isinstance(right, m.Object):
@@ -99,14 +105,14 @@ class Walk:
         at = (left_at, right_at)
         yield Suspect(step.spot, "constraint", at, texts.differing(*said), focus)
 
-    def _despite_catch_all(self, suspect: Suspect) -> Suspect:
-        """An arm for unknown tags takes any value, but excuses no edit to a known tag's."""
+    def _despite_wider_arms(self, suspect: Suspect) -> Suspect:
+        """An open arm may accept what a sibling's edit sends, which does not excuse it."""
         spot, ways = suspect.spot, self._pairing.ways
-        if suspect.is_evident or not spot.tagged:
+        if suspect.is_evident or not spot.undeclared:
             return suspect
         for way in ways:
             if part := suspect.focus(way):
-                goal = Goal((spot.whole_arm(way, part),))
+                goal = Goal((spot.undeclared_with(way, part),))
                 if isinstance(self._pairing.search.ask(goal), Found):
                     return replace(
                         suspect,

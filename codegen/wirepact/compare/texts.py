@@ -22,6 +22,8 @@ def quoted(value: m.Json) -> str:
 
 def type_text(node: m.Type) -> str:
     match node:
+        case m.Ref() if _is_hoisted(node):
+            return "object"
         case m.Ref():
             return node.definition.declared_name or node.definition.name
         case m.Refined():
@@ -44,6 +46,13 @@ def type_text(node: m.Type) -> str:
     return type(node).__name__.lower()
 
 
+def _is_hoisted(node: m.Ref) -> bool:
+    """Whether it is a schema's inline object, whose name its author never wrote."""
+    definition = node.definition
+    is_object = isinstance(static(node), m.Object)
+    return definition.inline and bool(definition.module) and is_object
+
+
 def tag_text(arm: m.Type) -> str:
     """The fixed fields of an object arm, such as `kind: "text"`."""
     node = static(arm)
@@ -55,8 +64,9 @@ def tag_text(arm: m.Type) -> str:
 
 
 def arm_text(arm: m.Type) -> str:
-    if isinstance(arm, m.Ref) and not (arm.definition.inline and tag_text(arm)):
-        return type_text(arm)
+    if isinstance(arm, m.Ref) and not _is_hoisted(arm):
+        if not (arm.definition.inline and tag_text(arm)):
+            return type_text(arm)
     node = static(arm)
     keys = (each.key for each in node.fields) if isinstance(node, m.Object) else ()
     return f"{{{tag_text(arm) or listed(keys)}}}"

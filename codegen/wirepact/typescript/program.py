@@ -13,6 +13,7 @@ from wirepact.typescript.projects import Setup
 from wirepact.typescript.syntax import Kind, Node, SourceFile
 
 _DUPLICATE_DECLARATION_CODES = (2300, 2451, 2567)
+_PAST_ITS_ALIAS = 1 << 23  # TypeFormatFlags.InTypeAlias
 _CALL, _CONSTRUCT = 0, 1
 
 
@@ -143,9 +144,8 @@ class Program:
         return [any(pair) for pair in zip(found[::2], found[1::2], strict=True)]
 
     def spelling(self, type: p.Type) -> str:
-        return self._connection.call(
-            "typeToString", {**self._scope, "type": type.id}, str
-        )
+        params = {**self._scope, "type": type.id, "flags": _PAST_ITS_ALIAS}
+        return self._connection.call("typeToString", params, str)
 
     def malformations(self, files: Sequence[str]) -> list[p.Diagnostic]:
         """Syntax errors and duplicate declarations, which need no type checking."""
