@@ -24,6 +24,10 @@ class Finding:
 
     @property
     def place(self) -> str:
-        """`Type.path`, as a report shows it and a waiver names it."""
-        dot = "." if self.type and self.path[:1] not in ("", "[") else ""
-        return f"{self.type}{dot}{self.path}"
+        return place_of(self.type, self.path)
+
+
+def place_of(type: str, path: str) -> str:
+    """`Type.path`, as a report shows it and a waiver names it."""
+    dot = "." if type and path[:1] not in ("", "[") else ""
+    return f"{type}{dot}{path}"

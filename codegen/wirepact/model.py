@@ -337,3 +337,4 @@ class Contract:
     operations: Operations = field(default_factory=Operations)
     documents: tuple[Document, ...] = ()
     warnings: tuple[tuple[Location, str], ...] = ()
+    is_one_file: bool = False  # It was given as one schema file: the first document.

@@ -1,6 +1,7 @@
 """Questions about the model that several layers ask."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from typing import Literal, TypeAlias
 
 from wirepact import model as m
@@ -126,3 +127,16 @@ def walk(
             seen.add(node)
             yield node
             stack += list(below(node))[::-1]
+
+
+def reached(roots: Iterable[m.Definition]) -> set[m.Definition]:
+    """The roots, and each named type that they contain, extend or refine."""
+    # One reference to each, so that the walk sees that it has been there.
+    refer = cache(m.Ref)
+
+    def below(node: m.Type) -> Iterable[m.Type]:
+        merged = node.definition.merged if isinstance(node, m.Ref) else ()
+        return (*children(node), *map(refer, merged))
+
+    nodes = walk(map(refer, roots), below)
+    return {each.definition for each in nodes if isinstance(each, m.Ref)}

@@ -8,7 +8,24 @@ from wirepact.compare.goals import Found, Goal, Unproven
 from wirepact.compare.search import Search
 from wirepact.compare.strings import string_fits
 
-PATTERNS = [r"^a", r"b$", r"ab", r"^[ab]*$", r"^(ab)+$", r"^a{2,3}$", r"(^|0)b(a|$)", r"^[^a]+?$", r"^\d*$", r"$^", r"^(^a|b)0?$", r".", r"[]", r"^$", r"a||b", r"^(?!b)"]
+PATTERNS = [
+    r"^a",
+    r"b$",
+    r"ab",
+    r"^[ab]*$",
+    r"^(ab)+$",
+    r"^a{2,3}$",
+    r"(^|0)b(a|$)",
+    r"^[^a]+?$",
+    r"^\d*$",
+    r"$^",
+    r"^(^a|b)0?$",
+    r".",
+    r"[]",
+    r"^$",
+    r"a||b",
+    r"^(?!b)",
+]
 TEXTS = [
     "".join(each)
     for size in range(5)

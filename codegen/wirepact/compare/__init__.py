@@ -13,11 +13,12 @@ The mode says what each side sends:
 
 - `exact`: every value of its type.
 - `declared`: only declared properties, and those that an explicit `Extra` admits.
-- `mirror`: as `declared`, for a schema (left) and TypeScript (right). A field, an
-  index signature or an object arm that only one side declares differs even where
-  every value still fits; such a `Difference` has no gaps. Open against closed, and
-  `Extra(Anything())` against none, do not differ in that way. `any` against a precise
-  type, and each `Unsendable`, are causes of their own.
+- `mirror`: as `declared`, for a schema (left) and TypeScript (right). `any` against a
+  precise type, and each `Unsendable`, are causes of their own.
+
+A field, an index signature or an object arm that only one side declares differs even
+where every value still fits; such a `Difference` has no gaps. Open against closed, and
+`Extra(Anything())` against none, do not differ in that way.
 
 `loosen` lets the left side accept more than it sends. It is given each left node, and
 returns the node less what the right side's language cannot state (`Refined` becomes

@@ -33,7 +33,7 @@ class Sameness:
 
     def _parts_of(self, node: m.Type) -> tuple[Hashable, Sequence[m.Type]]:
         if node not in self._parts:
-            label = (type(node), _own_words(node))
+            label = (type(node).__name__, _own_words(node))
             self._parts[node] = (label, [resolve(each) for each in _in_order(node)])
         return self._parts[node]
 

@@ -53,7 +53,8 @@ def build(config: Config, against: str | None, if_shallow: Severity) -> Build:
     bindings = project_bindings(config)
     if stale := bindings.stale_findings():
         return Build(stale)
-    history = check_history(config, against, if_shallow)
+    contracts = load_contracts(config)
+    history = check_history(config, contracts, against, if_shallow)
     if any(each.severity == "error" for each in history.findings):
         return Build(history.findings, None, history.summary)
     python = _under("python", bindings.files)
@@ -68,7 +69,7 @@ def build(config: Config, against: str | None, if_shallow: Severity) -> Build:
                 contract, identity.version, schema_path(config, name), config.references
             ),
         )
-        for name, contract in load_contracts(config).items()
+        for name, contract in contracts.items()
     ]
     with deep_recursion():
         site, warnings = emit_site(_site(config, identity, parts, history))

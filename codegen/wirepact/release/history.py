@@ -1,13 +1,18 @@
 """Find the last release, and check this one's version against it."""
 
-import subprocess
+import os
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from packaging.version import Version
 
+from wirepact.breaking.checkout import git, repository_of
+from wirepact.breaking.editions import configured_edition, earlier_edition
+from wirepact.breaking.gate import Policy, assess
+from wirepact.breaking.notes import release_notes
 from wirepact.config import Config
-from wirepact.errors import WirepactError
 from wirepact.findings import Finding, Severity
+from wirepact.model import Contract
 from wirepact.release.identity import VERSION
 
 
@@ -19,18 +24,30 @@ class History:
     notes: str = ""  # The changes since `last_release`, as Markdown.
 
 
-def check_history(config: Config, against: str | None, if_shallow: Severity) -> History:
+def check_history(
+    config: Config,
+    contracts: Mapping[str, Contract],
+    against: str | None,
+    if_shallow: Severity,
+) -> History:
     own, last = (None, against) if against else _release_tags(config)
     findings: list[Finding] = []
     notes = ""
     for ref in filter(None, (own, last)):
-        from wirepact.breaking.gate import assess
-
-        assessment = assess(config, ref)
-        findings += [each for each in assessment.findings if each.severity == "error"]
+        assessment = assess(
+            earlier_edition(config, ref),
+            configured_edition(config, contracts),
+            Policy(config=config, is_release=True),
+        )
+        findings += [
+            each
+            for each in assessment.findings
+            # A waiver speaks of the release before, not of this version's own tag.
+            if each.severity == "error" and (ref, each.rule) != (own, "unused-waiver")
+        ]
         if findings:
             return History(findings, f"Checked against {ref}.")
-        notes = assessment.notes
+        notes = release_notes(assessment)
     if last:
         return History([], f"Checked against {last}.", last, notes)
     if _git(config, "rev-parse", "--is-shallow-repository") == ["true"]:
@@ -66,19 +83,5 @@ def _release_tags(config: Config) -> tuple[str | None, str | None]:
 
 def _git(config: Config, *words: str) -> list[str]:
     """Git's answer, or nothing outside a repository."""
-    root = config.root.resolve()
-    if not any((folder / ".git").exists() for folder in (root, *root.parents)):
-        return []
-    result = subprocess.run(
-        ["git", *words],
-        cwd=root,
-        capture_output=True,
-        encoding="utf-8",
-        errors="replace",
-    )
-    if result.returncode:
-        raise WirepactError(
-            f"git cannot look for the last release: {result.stderr.strip()}",
-            remedy="Mend that, or name the release with --against.",
-        )
-    return result.stdout.split()
+    repository = repository_of(config.root)
+    return os.fsdecode(git(repository, *words)).split() if repository else []

@@ -56,6 +56,7 @@ def load_contract(
             or source.file.at().line  # A standard metaschema has no file.
         ),
         warnings=tuple(linker.reader.warnings),
+        is_one_file=path.is_file() and not header,
     )
 
 

@@ -1,0 +1,1 @@
+"""Say whom a change to a contract breaks, and what version it needs."""
