@@ -23,6 +23,10 @@ SPELLINGS = {
         {"type": ["array", "null"], "prefixItems": [LIST | {"items": ref("Nest")}]},
         "= [item0?: Nest[], ...rest: unknown[]] | null;",
     ),
+    "Chain": (
+        LIST | {"prefixItems": [LIST], "items": ref("Chain")},
+        "= [unknown[]?, ...Chain[]];",
+    ),
     "Long": ({"type": "array", "items": COUNT, "maxItems": 750}, "= number[];"),
     "Mixed": ({"type": "array", "items": {"enum": ["a", -1]}}, '= ("a" | -1)[];'),
     "Nullable": ({"type": ["string", "null"]}, "= string | null;"),

@@ -40,6 +40,16 @@ CASES = {
         [{"kind": "a"}, {"kind": "c", "other": ""}, {"other": ""}],
         [{"kind": "a", "other": ""}, {"kind": "c"}, None],
     ),
+    "Nested": (
+        {
+            "anyOf": [
+                TEXT,
+                {"type": "array", "items": {"anyOf": [ref("Nested"), COUNT]}},
+            ]
+        },
+        ["", [1, ["", [2]]]],
+        [1, [[[None]]]],
+    ),
     "Overlap": ({"oneOf": [COUNT, {"type": "number"}, TEXT]}, [0.5, ""], [1, None]),
     "Inherited": (
         record(["constructor"], constructor=TEXT, toString={}, __proto__=COUNT),

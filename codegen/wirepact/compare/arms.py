@@ -1,7 +1,7 @@
 """Line up the arms of two unions. A type that is no union is its only arm."""
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator
+from collections import defaultdict, deque
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 
 from wirepact import model as m
@@ -10,7 +10,7 @@ from wirepact.compare.objects import fields_by_key
 from wirepact.compare.outlines import ArmIndex, Outline, Outlines
 from wirepact.compare.pairing import Pairing
 from wirepact.compare.spots import Sides, is_nothing
-from wirepact.shapes import static, walk
+from wirepact.shapes import kinds, static, walk
 
 Arms = tuple[list[m.Type], list[m.Type]]
 
@@ -33,23 +33,43 @@ def line_up(
     settled: list[Sides] = []
     rest = (_opened(sides[0]), _opened(sides[1]))
     while True:
-        waiting: dict[Hashable, dict[m.Type, None]] = defaultdict(dict)
-        for arm in rest[1]:
-            for label in labels(1, arm):
-                waiting[label][arm] = None
         taken: tuple[set[m.Type], set[m.Type]] = (set(), set())
-        for ours in rest[0]:
-            near = (arm for label in labels(0, ours) for arm in waiting[label])
-            for theirs in near:
-                if theirs not in taken[1] and is_settled((ours, theirs)):
-                    settled.append((ours, theirs))
-                    taken[0].add(ours)
-                    taken[1].add(theirs)
-                    break
+        for arms in _settling(rest, labels, is_settled):
+            settled.append(arms)
+            taken[0].add(arms[0])
+            taken[1].add(arms[1])
         left, right = ([a for a in rest[n] if a not in taken[n]] for n in (0, 1))
         if not any(_is_union(arm) for arm in left + right):
             return Lineup(settled, (left, right))
         rest = (_one_level_down(left), _one_level_down(right))
+
+
+def _settling(
+    arms: Arms,
+    labels: Callable[[int, m.Type], list[Hashable]],
+    is_settled: Callable[[Sides], bool],
+) -> Iterator[Sides]:
+    """A match for each arm that has one. An arm that a side repeats is matched again."""
+    labelled: list[dict[Hashable, deque[m.Type]]] = [defaultdict(deque) for _ in arms]
+    for side in (0, 1):
+        for arm in arms[side]:
+            for label in labels(side, arm):
+                labelled[side][label].append(arm)
+    matched: set[tuple[int, m.Type]] = set()
+    for side in (0, 1):
+        for arm in arms[side]:
+            queues = (labelled[1 - side][label] for label in labels(side, arm))
+            for queue in () if (side, arm) in matched else queues:
+                # It keeps its turn, so arms in the same order take one test each.
+                for _ in range(len(queue)):
+                    other = queue[0]
+                    queue.rotate(-1)
+                    if is_settled(sides := (other, arm) if side else (arm, other)):
+                        matched.update(enumerate(sides))
+                        yield sides
+                        break
+                if (side, arm) in matched:
+                    break
 
 
 def _is_union(arm: m.Type) -> bool:
@@ -76,6 +96,30 @@ def likely_pairs(objects: Arms, pairing: Pairing) -> list[Sides]:
         for sides in _candidates(objects, outlines)
         if not pairing.are_strangers(sides) and (score := _likeness(sides, outlines))
     ]
+    pairs = _best_first(scored)
+    used = ({ours for ours, _ in pairs}, {theirs for _, theirs in pairs})
+    left, right = ([a for a in objects[n] if a not in used[n]] for n in (0, 1))
+    return pairs + [e for e in _retagged((left, right)) if not pairing.are_strangers(e)]
+
+
+def likely_arrays(arrays: Arms, pairing: Pairing) -> list[Sides]:
+    """The same for arrays, which go by what their places hold."""
+    ours = {arm: _contents(pairing.loosen(static(arm))) for arm in arrays[0]}
+    theirs = {arm: _contents(static(arm)) for arm in arrays[1]}
+    return _best_first(
+        [((-len(ours[a] ^ theirs[b]),), (a, b)) for a in ours for b in theirs]
+    )
+
+
+def _contents(node: m.Type) -> set[Hashable]:
+    assert isinstance(node, m.Array)
+    places = [*enumerate(node.prefix), (-1, node.items)]
+    return {
+        (n, word) for n, item in places for word in (*kinds(item), *keys_of([item]))
+    }
+
+
+def _best_first(scored: Sequence[tuple[tuple[float, ...], Sides]]) -> list[Sides]:
     pairs: list[Sides] = []
     used: tuple[set[m.Type], set[m.Type]] = (set(), set())
     for _, (ours, theirs) in sorted(scored, key=lambda each: each[0], reverse=True):
@@ -83,8 +127,7 @@ def likely_pairs(objects: Arms, pairing: Pairing) -> list[Sides]:
             used[0].add(ours)
             used[1].add(theirs)
             pairs.append((ours, theirs))
-    left, right = ([a for a in objects[n] if a not in used[n]] for n in (0, 1))
-    return pairs + [e for e in _retagged((left, right)) if not pairing.are_strangers(e)]
+    return pairs
 
 
 def _retagged(objects: Arms) -> Iterator[Sides]:

@@ -9,6 +9,7 @@ from wirepact.compare import texts
 from wirepact.compare.arms import (
     Arms,
     likeliest_whole,
+    likely_arrays,
     likely_pairs,
     line_up,
     tags_only,
@@ -95,7 +96,7 @@ class _Choices:
                 pairing.claim(self._step.spot, resolved(arms))
         rest = lineup.rest
         arrays, objects = _of_class(rest, m.Array), _of_class(rest, m.Object)
-        pairs = list(zip(*arrays, strict=False))
+        pairs = likely_arrays(arrays, pairing)
         if all(len(each) == 1 for each in (*every_object, *objects)):
             pairs.append((objects[0][0], objects[1][0]))
         else:

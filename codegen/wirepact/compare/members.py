@@ -196,7 +196,10 @@ def in_arrays(pairing: Pairing, nodes: tuple[m.Array, m.Array], spot: Spot) -> L
     if most is None or most > slots:
         yield Step((left.items, right.items), spot.later_item(slots))
     # A tuple that states its length is held to the other side's.
-    yield from _counts(pairing, nodes, spot, is_exact=bool(limits[1] and right.prefix))
+    is_exact = bool(limits[1] and right.prefix) and not pairing.search.same(
+        _counts_only(pairing.loosen(left)), _counts_only(right)
+    )
+    yield from _counts(pairing, nodes, spot, is_exact)
 
 
 def _counts(

@@ -71,17 +71,19 @@ class Walk:
 
     def _inside(self, step: Step) -> Leads:
         left, right = resolved(step.sides)
-        if (
-            isinstance(left, m.Enum)
-            and (loose := self._pairing.loosen(left)) is not left
-        ):
-            return iter([replace(step, sides=(loose, step.sides[1]))])
         if isinstance(left, m.Refined) or isinstance(right, m.Refined):
             return self._in_refined(step)
         if isinstance(left, m.Object) and isinstance(right, m.Object):
             return in_objects(self._pairing, (left, right), step)
         if isinstance(left, m.Array) and isinstance(right, m.Array):
             return in_arrays(self._pairing, (left, right), step.spot)
+        # A literal object or array is compared as the shape that the right side can state.
+        arms = alternatives(left)
+        loose = [self._pairing.loosen(e) if isinstance(e, m.Enum) else e for e in arms]
+        if loose != arms:
+            step = replace(
+                step, sides=(m.Union(tuple(loose), at=left.at), step.sides[1])
+            )
         return in_choices(self._pairing, step)
 
     def _in_refined(self, step: Step) -> Leads:

@@ -1,13 +1,12 @@
 """Report the types that only one side has."""
 
-from collections.abc import Iterable, Iterator
-from functools import cache
+from collections.abc import Iterator
 from pathlib import Path
 
 from wirepact import model as m
 from wirepact.drift.selection import Matching, spellings
 from wirepact.findings import Finding
-from wirepact.shapes import children, walk
+from wirepact.shapes import reached
 
 # Its types exist for `operations.json` to name, so no mirror need export them.
 _OPERATION_TYPES = "operations.schema.json"
@@ -49,25 +48,12 @@ def _outermost(schema: m.Contract, missing: list[m.Definition]) -> list[m.Defini
         for each in schema.definitions.values()
         if each not in suspects and not each.inline
     ]
-    inner = _reached(others)
+    inner = reached(others)
     # A later find replaces those that it contains, and one member stands for a cycle.
     roots: list[m.Definition] = []
     for each in suspects:
         if each not in inner:
-            parts = _reached([each])
+            parts = reached([each])
             roots = [root for root in roots if root not in parts] + [each]
             inner |= parts
     return roots
-
-
-def _reached(roots: list[m.Definition]) -> set[m.Definition]:
-    """The roots, and each named type that they contain, extend or refine."""
-    # One reference to each, so that the walk sees that it has been there.
-    refer = cache(m.Ref)
-
-    def below(node: m.Type) -> Iterable[m.Type]:
-        merged = node.definition.merged if isinstance(node, m.Ref) else ()
-        return (*children(node), *map(refer, merged))
-
-    nodes = walk(map(refer, roots), below)
-    return {each.definition for each in nodes if isinstance(each, m.Ref)}

@@ -4,7 +4,7 @@ from wirepact import model as m
 from wirepact.compare import Difference
 from wirepact.compare.texts import listed
 from wirepact.drift.selection import spellings
-from wirepact.findings import Finding
+from wirepact.findings import Finding, place_of
 
 _SILENT = "no type for other keys"
 
@@ -48,8 +48,7 @@ def finding_for(difference: Difference, *repeats: Difference) -> Finding:
 
 
 def _place(difference: Difference) -> str:
-    name, path = difference.left.definition.name, difference.path
-    return Finding(rule="", message="", type=name, path=path).place
+    return place_of(difference.left.definition.name, difference.path)
 
 
 def _known(at: m.Location, holder: m.Definition) -> m.Location:

@@ -113,8 +113,9 @@ class Declarations:
             return "[]" if rest == "never" else f"{rest}[]"
         required = list(map(self._text, node.prefix[: node.min_items]))
         optional = list(map(self._operand, node.prefix[node.min_items :]))
-        if any("[" in each for each in (*optional, rest)):
-            # An alias may recur within such a slot only if the slots have labels.
+        if any("[" in each for each in (*optional, rest)) and not _is_alias(node.items):
+            # An alias may recur within such a slot only if the slots have labels,
+            # and as the rest's own type only if they have none.
             slots = [
                 f"item{index}{'' if index < node.min_items else '?'}: {each}"
                 for index, each in enumerate(required + optional)
@@ -142,6 +143,16 @@ def constant_declaration(constant: m.Constant) -> str:
     exact = " as const" if isinstance(constant.value, list | dict) else ""
     line = f"export const {constant.name} = {literal(constant.value)}{exact};"
     return "\n".join([*doc_comment(constant.description), line])
+
+
+def _is_alias(node: m.Type) -> bool:
+    """Whether it, or one of its arms, is written as the name of a type alias."""
+    match node := stated(node):
+        case m.Union():
+            return any(map(_is_alias, node.arms))
+        case m.Ref():
+            return not isinstance(stated(node.definition.type), m.Object)
+    return False
 
 
 def _label(field: m.Field) -> str:

@@ -24,6 +24,8 @@ class _Writer(SchemaWriter):
         self._keys = {each: each.name for each in definitions}
         self._pending = definitions
         self._entries: dict[str, m.Json] = {}
+        self._open: set[m.Union] = set()
+        self._recursive: dict[m.Union, m.Definition] = {}
         self._owner = ""
         self._parts = 0
 
@@ -53,7 +55,13 @@ class _Writer(SchemaWriter):
         return super().write(node)
 
     def _by_kind(self, union: m.Union) -> m.Json:
+        # A named union is opened into its arms, which may lead back here with no reference.
+        if union in self._open:
+            part = self._recursive.setdefault(union, m.Definition("", union))
+            return self._refer(part)
+        self._open.add(union)
         cases = self._cases(self._dispatch.plans(union).items(), union)
+        self._open.remove(union)
         if len(cases) < 2:
             return cases[0][1] if cases else False
         return {"x-dispatch": {"cases": cases}}
