@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 
 from wirepact import model as m
-from wirepact.compare.directions import keys_of
+from wirepact.compare.declared import keys_of
 from wirepact.compare.objects import fields_by_key
 from wirepact.compare.outlines import ArmIndex, Outline, Outlines
 from wirepact.compare.pairing import Pairing

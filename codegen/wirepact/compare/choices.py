@@ -14,8 +14,9 @@ from wirepact.compare.arms import (
     line_up,
     tags_only,
 )
+from wirepact.compare.declared import keys_of, may_overlap
 from wirepact.compare.differences import Cause
-from wirepact.compare.directions import Direction, keys_of, may_overlap
+from wirepact.compare.directions import Direction
 from wirepact.compare.goals import NOTHING, Goal
 from wirepact.compare.outlines import ArmIndex, Outline
 from wirepact.compare.pairing import Pairing

@@ -7,8 +7,9 @@ from dataclasses import replace
 from wirepact import model as m
 from wirepact.compare import texts
 from wirepact.compare.choices import in_choices
+from wirepact.compare.declared import keys_of
 from wirepact.compare.differences import Pair
-from wirepact.compare.directions import Direction, View, keys_of
+from wirepact.compare.directions import Direction, View
 from wirepact.compare.goals import Found, Goal
 from wirepact.compare.members import in_arrays, in_objects
 from wirepact.compare.pairing import Pairing

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from wirepact.typescript.program import Program
 from wirepact.typescript.protocol import Symbol, SymbolFlag, Type, TypeFlag
 from wirepact.typescript.reach import Reach
-from wirepact.typescript.syntax import TYPE_KINDS, Kind, Node, error_at
+from wirepact.typescript.syntax import Kind, Node, error_at
 from wirepact.typescript.unresolved import unresolved
 
 # An endless type passes one member again and again, in ever new instances. The first
@@ -177,13 +177,13 @@ class Survey:
                 )
 
     def _expand_compounds(self, visits: list[_Visit]) -> list[_Visit]:
-        below = []
-        for visit, members in zip(
-            visits, self._program.members(_types(visits)), strict=True
-        ):
-            self.members[visit.type.id] = members
-            if not visit.type.flags & TypeFlag.INTERSECTION:
-                below += [_Visit(each, visit.near, visit.trail) for each in members]
+        self._learn_members(_types(visits))
+        below = [
+            _Visit(each, visit.near, visit.trail)
+            for visit in visits
+            if not visit.type.flags & TypeFlag.INTERSECTION
+            for each in self.members[visit.type.id]
+        ]
         meets = _having(TypeFlag.INTERSECTION, visits)
         for visit, reduced in zip(
             meets, self._program.reduced(_types(meets)), strict=True
@@ -199,6 +199,11 @@ class Survey:
                 self.structures[visit.type.id] = Same(cores[0])
                 below += [_Visit(each, visit.near, visit.trail) for each in cores]
         return below
+
+    def _learn_members(self, types: Iterable[Type]) -> None:
+        new = {each.id: each for each in types if each.id not in self.members}
+        members = self._program.members(list(new.values()))
+        self.members.update(zip(new, members, strict=True))
 
     def _expand_arrays(self, visits: list[_Visit]) -> list[_Visit]:
         program = self._program
@@ -236,6 +241,7 @@ class Survey:
         all_indexes = program.indexes([visit.type for visit, _ in data])
         below = []
         declarations: list[Node] = []
+        spellings: list[tuple[Node, Type]] = []
         for (visit, symbols), infos in zip(data, all_indexes, strict=True):
             properties = []
             for symbol in symbols:
@@ -244,6 +250,7 @@ class Survey:
                 member = Property(symbol.spelling, next(symbol_types), optional, nodes)
                 properties.append(member)
                 declarations += nodes
+                spellings += ((each, member.type) for each in nodes)
                 step = nodes[0].handle if nodes else f".{member.key}"
                 below.append(visit.through(step, member.type, _first(nodes)))
             indexes = [
@@ -260,16 +267,27 @@ class Survey:
                     visit.through("", t, index.declaration)
                     for t in (index.key, index.type)
                 ]
-                declarations += filter(
-                    None, [index.declaration and index.declaration.part("type")]
-                )
+                if index.declaration and (value := index.declaration.part("type")):
+                    declarations.append(value)
+                    spellings.append((index.declaration, index.type))
             self.structures[visit.type.id] = Record(properties, indexes)
         self.reach.extend(declarations)
-        written = (
-            each if each.kind in TYPE_KINDS else each.part("type")
-            for each in declarations
-        )
-        return [visit for node in written for visit in self._as_written(node)] + below
+        return self._written_hints(spellings) + below
+
+    def _written_hints(self, members: list[tuple[Node, Type]]) -> list[_Visit]:
+        """What each declaration writes, unless its member has some other type.
+
+        In a mapped type it may: a `z.infer` field is declared as a whole zod class.
+        """
+        self._learn_members(t for _, t in members if t.flags & TypeFlag.UNION)
+        visits = []
+        for declaration, type in members:
+            node = declaration.part("type")
+            if node and (written := self.reach.types.get(node)):
+                is_union = written.flags & TypeFlag.UNION
+                if is_union or self.arms(written).identity == self.arms(type).identity:
+                    visits += self._as_written(node)
+        return visits
 
     def _behaviour(
         self, type: Type, symbols: list[Symbol], is_callable: bool
