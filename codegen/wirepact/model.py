@@ -198,6 +198,9 @@ class Opaque(Node):
     """
 
     schema: Json
+    # What it adds to the rest of its `Refined`, in other nodes, for the comparison.
+    # Where those cannot say it, this stays the `Opaque` itself.
+    restated: Definition
 
 
 @dataclass(frozen=True, eq=False, repr=False)

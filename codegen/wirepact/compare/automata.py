@@ -1,114 +1,105 @@
-"""Turn a pattern into a finite automaton, with greenery."""
+"""Turn a pattern into a finite automaton, with automata-lib.
 
-from bisect import bisect_right
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass
-from functools import lru_cache
-from itertools import pairwise
-from typing import Any
+The library builds the nondeterministic one. Its deterministic form can be exponentially
+larger, so only the states that a search visits are worked out.
+"""
+
+import re
+from collections.abc import Iterable, Mapping
+from functools import cache, lru_cache
+from typing import Any, TypeAlias
 
 from wirepact import patterns
 
-# greenery knows no anchors, so the text is framed by marks that `^` and `$` consume.
-# The characters that a pattern cannot tell apart share one symbol, which frees the marks.
-_START, _END, _FIRST_SYMBOL = "\u0100", "\u0101", 0x102
-_MOST_STATES = 1200
-_MOST_WORK = 60_000
+State: TypeAlias = frozenset[int]
+_Characters: TypeAlias = tuple[tuple[tuple[int, int], ...], bool]  # And their negation.
+
+# The library knows no anchors and only listed characters, so each anchor and each set
+# of characters is given to it as one symbol.
+_START, _END, _FIRST_SYMBOL = "\u4e00", "\u4e01", 0x4E02
+_MOST_SYMBOLS = 20_000  # Once every count is multiplied out.
+_MATCHED: State = frozenset({-1})
 
 
-@dataclass(frozen=True, eq=False)
 class Automaton:
-    """Decides whether a pattern matches a text that is not empty."""
+    """Decides whether a pattern matches somewhere in a text that is not empty."""
 
-    bounds: list[int]  # The first code point of each symbol.
-    start: int
-    moves: Mapping[int, list[int]]
-    accepting: frozenset[int]
+    def __init__(self, machine: Any, sets: Mapping[str, _Characters]) -> None:
+        self._moves, self._final = machine.transitions, machine.final_states
+        self._sets = sets
+        self._initial = machine.initial_state
+        ranges = [pair for listed, _ in sets.values() for pair in listed]
+        # The code points at which its verdict on a character may change.
+        self.bounds = {code for low, high in ranges for code in (low, high + 1)}
+        self.start = self._closure([self._initial], _START)
+        self.step = cache(self._step)
+        self.accepts = cache(self._accepts)
 
-    def step(self, state: int, character: str) -> int:
-        return self.moves[state][bisect_right(self.bounds, ord(character)) - 1]
+    def _closure(self, states: Iterable[int], anchor: str = "") -> State:
+        found, pending = set(states), list(states)
+        for state in pending:
+            moves = self._moves.get(state, {})
+            new = {*moves.get("", ()), *moves.get(anchor, ())} - found
+            found |= new
+            pending += new
+        return frozenset(found) if found.isdisjoint(self._final) else _MATCHED
 
+    def _step(self, state: State, character: str) -> State:
+        if state == _MATCHED:
+            return state
+        code = ord(character)
+        symbols = {
+            symbol
+            for symbol, (listed, negated) in self._sets.items()
+            if any(low <= code <= high for low, high in listed) != negated
+        }
+        moves = (move for each in state for move in self._moves.get(each, {}).items())
+        after = [to for symbol, targets in moves if symbol in symbols for to in targets]
+        # A match may also begin at the next character.
+        return self._closure([*after, self._initial])
 
-class _TooLarge(Exception):
-    """The automaton would have too many states."""
+    def _accepts(self, state: State) -> bool:
+        return _MATCHED in (state, self._closure(state, _END))
 
 
 @lru_cache(maxsize=512)
 def automaton(pattern: str) -> Automaton | None:
-    """None for a pattern that is not regular, or whose automaton is too large."""
-    if (parts := patterns.regular_parts(pattern)) is None:
+    """None for a pattern that is not regular, or whose counts are too large."""
+    parts = patterns.regular_parts(pattern)
+    if parts is None or not 0 < _size(parts) <= _MOST_SYMBOLS:
         return None
-    has_inner_anchor = any(each in ("^", "$") for each in parts[1:-1])
-    if has_inner_anchor and any(a == ")" and b[0] == "{" for a, b in pairwise(parts)):
-        return None  # It may need more marks than it has anchors.
-    ranges = [pair for each in parts if isinstance(each, tuple) for pair in each[0]]
-    bounds = sorted(
-        {0, *(n for low, high in ranges for n in (low, high + 1))} - {0x110000}
-    )
-    symbols = [chr(_FIRST_SYMBOL + index) for index in range(len(bounds))]
+    symbols: dict[_Characters, str] = {}
 
     def spell(part: str | tuple[patterns.Ranges, bool]) -> str:
         if isinstance(part, str):
             return {"^": _START, "$": _END}.get(part, part)
-        listed, negated = part
-        members = (
-            symbol
-            for symbol, code in zip(symbols, bounds, strict=True)
-            if any(low <= code <= high for low, high in listed) != negated
-        )
-        return f"[{''.join(members)}]"
+        key = (tuple(part[0]), part[1])
+        return symbols.setdefault(key, chr(_FIRST_SYMBOL + len(symbols)))
 
-    import greenery
+    text = f"({''.join(map(spell, parts))})"
+    text = re.sub(r"([*+?}])\?", r"\1", text)  # Laziness changes no verdict.
+    text = re.sub(r"\{(\d+)\}", r"{\1,\1}", text)
+    text = re.sub(r"(?<=[(|])(?=\|)|(?<=\|)(?=\))", "()", text)
 
-    try:
-        with _bounded():
-            machine = greenery.parse(f".*({''.join(map(spell, parts))}).*").to_fsm()
-    except (_TooLarge, RecursionError):
-        return None
-    sets = {
-        s: c for s in (*symbols, _START, _END) for c in machine.alphabet if c.accepts(s)
-    }
+    from automata.fa.nfa import NFA
 
-    def after(state: int, text: str) -> int:
-        for symbol in text:
-            state = machine.map[state][sets[symbol]]
-        return state
-
-    ending = _END * parts.count("$")
-    return Automaton(
-        bounds,
-        after(machine.initial, _START * parts.count("^")),
-        {state: [after(state, each) for each in symbols] for state in machine.states},
-        frozenset(
-            each for each in machine.states if after(each, ending) in machine.finals
-        ),
-    )
+    machine = NFA.from_regex(text, input_symbols={_START, _END, *symbols.values()})
+    return Automaton(machine, {symbol: key for key, symbol in symbols.items()})
 
 
-@contextmanager
-def _bounded() -> Iterator[None]:
-    """greenery has no limit of its own. Each automaton it builds goes through `crawl`."""
-    from greenery import fsm
-
-    crawl, work = fsm.crawl, 0
-
-    def counted(
-        alphabet: Any, initial: Any, final: Callable[[Any], bool], follow: Any
-    ) -> Any:
-        states = 0
-
-        def visit(state: Any) -> bool:
-            nonlocal states, work
-            states, work = states + 1, work + 1
-            if states > _MOST_STATES or work > _MOST_WORK:
-                raise _TooLarge
-            return final(state)
-
-        return crawl(alphabet, initial, visit, follow)
-
-    setattr(fsm, "crawl", counted)  # noqa: B010
-    try:
-        yield
-    finally:
-        setattr(fsm, "crawl", crawl)  # noqa: B010
+def _size(parts: list[str | tuple[patterns.Ranges, bool]]) -> int:
+    """About how many symbols the automaton has; 0 for `{0}`, which the library misreads."""
+    totals, last = [1], 0
+    for part in parts:
+        if part == "(":
+            totals.append(1)
+            continue
+        if isinstance(part, str) and part[0] == "{":
+            count = max(map(int, re.findall(r"\d+", part)))
+            if not count and not part.endswith(",}"):
+                return 0
+            last *= max(count - 1, 0)
+        else:
+            last = totals.pop() if part == ")" else 1
+        totals[-1] += last
+    return totals[0]

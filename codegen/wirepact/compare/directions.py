@@ -1,15 +1,14 @@
 """What one side sends and what the other accepts, as types that the search can take."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
 
 from wirepact import model as m
+from wirepact.compare.declared import declared_only
 from wirepact.compare.differences import Mode
-from wirepact.compare.goals import ANYTHING, NOTHING
-from wirepact.compare.objects import key_patterns, member_types
+from wirepact.compare.goals import ANYTHING
 from wirepact.compare.search import Search
-from wirepact.shapes import children, resolve, walk
 
 View = Callable[[m.Type], m.Type]
 
@@ -39,7 +38,11 @@ def directions(search: Search, mode: Mode, loosen: View) -> tuple[Direction, Dir
     def sent(accepted: View) -> View:
         if mode == "exact":
             return unchanged
-        rewriting = _Rewriting(lambda node: _declared_only(_sendable(node), search))
+        rewriting = _Rewriting(
+            lambda node: declared_only(
+                _sendable(node), search, blends=mode == "declared"
+            )
+        )
 
         def bound(node: m.Type, result: m.Type) -> None:
             search.supersets[result] = accepted(node)
@@ -99,58 +102,3 @@ class _Rewriting:
 def _sendable(node: m.Type) -> m.Type:
     """An unsendable part is a cause of its own, which must not hide the others."""
     return ANYTHING if isinstance(node, m.Unsendable) else node
-
-
-def _declared_only(node: m.Type, search: Search) -> m.Type:
-    match node:
-        case m.Object() if _is_silent(node) and node.min_properties <= len(node.fields):
-            rest = m.Extra(NOTHING, unless=tuple(key_patterns([node])))
-            return replace(node, extras=(*node.extras, rest))
-        case m.Union(exclusive=True):
-            # A value must still fit only one of the arms as they were written.
-            arms = m.Union(node.arms)
-            return m.Refined(arms, (node,)) if may_overlap(node, search) else arms
-        case m.Refined():
-            parts = list(_on_one_value(node.conditions))
-            if any(isinstance(each, m.Opaque) for each in parts):
-                # Only a validator knows which keys it declares.
-                return m.Refined(ANYTHING, (node,))
-            if keys := keys_of(node.conditions):
-                return m.Refined(_declaring(node.base, keys), node.conditions)
-    return node
-
-
-def may_overlap(union: m.Union, search: Search) -> bool:
-    index = search.outlines.index(union)
-    return any(len(index.overlapping(search.outlines.of(a))) > 1 for a in union.arms)
-
-
-def keys_of(nodes: Iterable[m.Type]) -> list[str]:
-    """The keys that these types or conditions name in the value itself."""
-    objects = (each for each in _on_one_value(nodes) if isinstance(each, m.Object))
-    return list(dict.fromkeys(field.key for each in objects for field in each.fields))
-
-
-def _on_one_value(nodes: Iterable[m.Type]) -> Iterable[m.Type]:
-    return walk(
-        nodes, lambda n: () if isinstance(n, m.Object | m.Array) else children(n)
-    )
-
-
-def _is_silent(node: m.Object) -> bool:
-    return all(each.pattern is not None for each in node.extras)
-
-
-def _declaring(node: m.Type, keys: list[str]) -> m.Type:
-    """The same values, with these keys declared where nothing else speaks of them."""
-    match node := resolve(node):
-        case m.Object() if _is_silent(node):
-            new = (
-                m.Field(k, ANYTHING, False) for k in keys if not member_types(node, k)
-            )
-            return replace(node, fields=(*node.fields, *new))
-        case m.Union():
-            return replace(node, arms=tuple(_declaring(a, keys) for a in node.arms))
-        case m.Refined():
-            return replace(node, base=_declaring(node.base, keys))
-    return node

@@ -163,6 +163,8 @@ class Search:
     def _plain(self, node: m.Type) -> m.Type:
         """The node, with any list of values as a union of single ones."""
         node = resolve(node)
+        if isinstance(node, m.Opaque):
+            return resolve(node.restated.type)
         if not isinstance(node, m.Enum | m.Boolean | m.Null):
             return node
         if node not in self._spelled_out:

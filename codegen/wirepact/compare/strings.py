@@ -1,12 +1,13 @@
 """Find a string: walk the automata of all the patterns together, length by length."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice, pairwise
 from string import ascii_lowercase, ascii_uppercase, digits, punctuation
 
 from wirepact import model as m
 from wirepact import patterns
-from wirepact.compare.automata import automaton
+from wirepact.compare.automata import State, automaton
 from wirepact.compare.goals import (
     MAX_WITNESS_LENGTH,
     TOO_LONG,
@@ -31,7 +32,7 @@ _IRREGULAR = Unproven(
 )
 
 # Each automaton's state, and the text so far while it may yet become a taken one.
-_State = tuple[tuple[int, ...], str | None]
+_State = tuple[tuple[State, ...], str | None]
 
 
 def string_fits(value: str, node: m.String) -> bool:
@@ -67,7 +68,17 @@ def find_string(
         if is_wanted(candidate):
             return Found(candidate)
         doubt = _IRREGULAR
-    return next(map(Found, filter(is_wanted, _GUESSES)), doubt) if doubt else None
+    guesses = _guesses([each for node in (*held, *shunned) for each in node.patterns])
+    return next(map(Found, filter(is_wanted, guesses)), doubt) if doubt else None
+
+
+def _guesses(written: list[str]) -> Iterator[str]:
+    """The usual ones, and the words that the patterns themselves hold."""
+    yield from _GUESSES
+    for pattern in written:
+        for word in re.findall(r"(?:\\\W|[\w /@-])+", pattern):
+            word = word.replace("\\", "")
+            yield from (word, f"{word}a", f"a{word}", f"a{word}a")
 
 
 class _Walk:
@@ -141,7 +152,8 @@ class _Walk:
         while self._loop_start is None and len(self._layers) <= length:
             layer: dict[_State, tuple[_State, str]] = {}
             for state in self._layers[-1]:
-                self._finder.spend(1 + len(self._alphabet) // 16)
+                work = len(self._alphabet) * sum(map(len, state[0]))
+                self._finder.spend(1 + work // 16)
                 for character in self._alphabet:
                     layer.setdefault(self._step(state, character), (state, character))
             self._layers.append(layer)
@@ -165,7 +177,7 @@ class _Walk:
 
     def _may_end(self, state: _State, length: int) -> bool:
         pairs = zip(self._automata.items(), state[0], strict=True)
-        matched = {text: at in each.accepting for (text, each), at in pairs}
+        matched = {text: each.accepts(at) for (text, each), at in pairs}
         return (
             state[1] not in self._taken
             and all(matched.get(each, True) for each in self._needed)

@@ -110,6 +110,7 @@ def _definitions(
     lowering = Lowering(named, len(graph.schemas))
     for schema in named:
         lowering.complete(schema)
+    lowering.restate_opaque_checks()
 
     declared = {each: schema.place for schema, each in named.items() if not each.inline}
     roots = [m.Ref(each) for each, place in declared.items() if place.source.is_own]

@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import partial
 
 from wirepact import model as m
 from wirepact import names, patterns, shapes
@@ -17,6 +18,7 @@ from wirepact.schema import keywords, naming
 from wirepact.schema.conjunctions import Conjunction, Conjunctions, Part
 from wirepact.schema.graph import Schema, self_contained
 from wirepact.schema.naming import Hint
+from wirepact.schema.unevaluated import restated
 
 # Multiplying unions out takes exponential time. Past these bounds the further parts
 # stay conditions, which accept the same values under a wider static type.
@@ -80,6 +82,7 @@ class Lowering:
         self._lenders: dict[m.Definition, dict[m.Definition, None]] = {}
         self._merges: Counter[m.Definition] = Counter()
         self._most_merges = size + _SPARE_MERGES
+        self._opaque: dict[Schema, tuple[m.Opaque, Hint]] = {}
 
     def complete(self, schema: Schema) -> None:
         """Fill in the definition of a named schema."""
@@ -409,8 +412,24 @@ class Lowering:
             found.append(m.MaxBytes(words["x-max-bytes"], at=at("x-max-bytes")))
         for evaluating in (_EVALUATING_KEYS, _EVALUATING_ITEMS):
             if self._evaluators(schema, evaluating) is None:
-                return [*found, m.Opaque(self_contained(schema), at=at(evaluating[-1]))]
+                if schema not in self._opaque:
+                    plain, place = self_contained(schema), at(evaluating[-1])
+                    node = m.Opaque(plain, m.Definition(""), at=place)
+                    self._opaque[schema] = node, hint
+                return [*found, self._opaque[schema][0]]
         return found
+
+    def restate_opaque_checks(self) -> None:
+        """This comes last, so that no inner part takes its name from a condition."""
+        done = 0
+        while pending := list(self._opaque.items())[done:]:
+            done += len(pending)
+            for schema, (node, hint) in pending:
+                lower = partial(self._lower_one, hint=hint)
+                node.restated.type = restated(schema, self._conjunctions, lower) or node
+
+    def _lower_one(self, schema: Schema, hint: Hint) -> m.Type:
+        return self._lower([schema], hint)
 
 
 def _union(arms: list[m.Type], choice: Part, at: m.Location) -> m.Type:

@@ -62,8 +62,9 @@ def docstring(text: str, indent: str = "") -> list[str]:
     if not lines[0]:
         return []
     head = f'{indent}"""{" " * lines[0].startswith(chr(34))}{lines[0]}'
-    if len(lines) == 1 and len(head) + 3 <= WIDTH and head[-1] not in '"\\':
-        return [f'{head}"""']
+    closed = f'{head}{" " * head.endswith(chr(34))}"""'
+    if len(lines) == 1:
+        return [closed]
     return [head, *(line and indent + line for line in lines[1:]), f'{indent}"""']
 
 
