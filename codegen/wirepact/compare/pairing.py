@@ -6,8 +6,9 @@ from functools import cache
 
 from wirepact import model as m
 from wirepact.compare.differences import Cause, Pair
-from wirepact.compare.directions import Direction, View
+from wirepact.compare.directions import Direction, View, unchanged
 from wirepact.compare.goals import Goal
+from wirepact.compare.respelling import Respelling
 from wirepact.compare.search import Search
 from wirepact.compare.spots import Sides, Spot, Suspect, refused, resolved
 from wirepact.compare.texts import type_text
@@ -25,6 +26,7 @@ class Pairing:
         self.search = search
         self.ways = ways
         self.loosen = cache(loosen)
+        self._same = search.same if loosen is unchanged else Respelling(self.loosen)
         self.uses: dict[Pair, dict[Pair, None]] = defaultdict(dict)
         self.partners: dict[m.Type, list[m.Type]] = defaultdict(list)
         self._named = {each for pair in pairs for each in pair}
@@ -63,7 +65,7 @@ class Pairing:
         return sides
 
     def is_alike(self, sides: Sides) -> bool:
-        return self.search.same(self.ways[1].accepted(sides[0]), sides[1])
+        return self._same(*sides)
 
     def are_strangers(self, sides: Sides) -> bool:
         """Whether each is a named type that is compared with some other one."""
