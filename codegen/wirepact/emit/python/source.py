@@ -54,7 +54,8 @@ def docstring(text: str, indent: str = "") -> list[str]:
         margin = line[: len(line) - len(line.lstrip())][:20]
         lines += textwrap.wrap(
             line.rstrip(),
-            WIDTH - len(indent) - (0 if lines else 4),
+            # A first line that stands alone has quotes at both ends.
+            WIDTH - len(indent) - (0 if lines else 7),
             subsequent_indent=margin,
             break_long_words=False,
             break_on_hyphens=False,

@@ -85,8 +85,8 @@ class AcpInitializeResult:
     agent_info: AcpAgentInfo
 
     commands: list[SerializableHostCommand]
-    """Every command that the client may show its user. Use this list, and keep none of
-    your own.
+    """Every command that the client may show its user. Use this list, and keep none
+    of your own.
     """
 
     required_client_capabilities: list[str]

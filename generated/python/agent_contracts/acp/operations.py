@@ -44,7 +44,8 @@ INITIALIZE: Final = Request(
     params=codecs.AcpInitializeParams,
     result=codecs.AcpInitializeResult,
 )
-"""Exchange capabilities. A session needs this first, with the capability `permission`.
+"""Exchange capabilities. A session needs this first, with the capability
+`permission`.
 """
 
 SESSION_NEW: Final = Request(

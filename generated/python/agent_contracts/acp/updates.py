@@ -43,8 +43,8 @@ class AcpToolCallUpdate:
     status: Literal["pending", "completed", "failed"]
 
     view: ToolCallView
-    """The tool's own choice of drawing. Draw from this and never from the tool's name,
-    so that tools you do not know look right too.
+    """The tool's own choice of drawing. Draw from this and never from the tool's
+    name, so that tools you do not know look right too.
     """
 
     extra: dict[str, Any] = field(default_factory=dict)
@@ -69,8 +69,8 @@ class AcpTurnEnded:
 AcpSessionUpdate: TypeAlias = (
     AcpAgentMessageChunk | AcpAgentThoughtChunk | AcpToolCallUpdate | AcpTurnEnded
 )
-"""One step of a turn, chosen by `kind`. There are no other kinds, so a client can draw
-them all.
+"""One step of a turn, chosen by `kind`. There are no other kinds, so a client can
+draw them all.
 """
 
 

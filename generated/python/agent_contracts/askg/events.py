@@ -212,8 +212,8 @@ ASKGDoneReason: TypeAlias = Literal["complete", "cancelled", "error", "timeout"]
 
 @dataclass(slots=True, kw_only=True)
 class ASKGDoneEvent:
-    """The last event of a turn. A stream that closes without it was dropped, and can
-    be reopened.
+    """The last event of a turn. A stream that closes without it was dropped, and
+    can be reopened.
     """
 
     seq: int
@@ -239,4 +239,6 @@ ASKGSseEvent: TypeAlias = (
     | ASKGUsageEvent
     | ASKGDoneEvent
 )
-"""The `data:` of one event in a turn's stream. Its `type` is also the `event:` line."""
+"""The `data:` of one event in a turn's stream. Its `type` is also the `event:`
+line.
+"""

@@ -8,8 +8,8 @@ TOOL_NAME_PATTERN: Final = "^[a-z0-9][a-z0-9_.]{0,47}$"
 """A tool's name is lowercase, and stays the same from one session to the next."""
 
 WriteTier: TypeAlias = Literal["read", "ui-write", "user-data", "broker"]
-"""How much a tool can change. The client applies the tier's safeguards before it runs
-the tool.
+"""How much a tool can change. The client applies the tier's safeguards before it
+runs the tool.
 """
 
 ToolManifestSource: TypeAlias = Literal["headless", "remote-op", "server"]
@@ -21,7 +21,8 @@ ClientToolManifestSource: TypeAlias = Literal["headless", "remote-op"]
 """The sources that a client may advertise: all but `server`."""
 
 ToolManifestShape: TypeAlias = Literal["rows", "bundle", "series", "snapshot"]
-"""The form of a headless tool's result, which decides how the tool timeline draws it.
+"""The form of a headless tool's result, which decides how the tool timeline draws
+it.
 """
 
 ToolManifestArgumentKind: TypeAlias = Literal[

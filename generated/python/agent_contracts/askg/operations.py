@@ -75,8 +75,8 @@ START_TURN: Final = StreamRoute(
         ),
     },
 )
-"""Run a turn. To reopen a dropped stream, send the same `turnId` with the last `seq`
-that you saw in the `Last-Event-ID` header.
+"""Run a turn. To reopen a dropped stream, send the same `turnId` with the last
+`seq` that you saw in the `Last-Event-ID` header.
 """
 
 POST_TOOL_RESULT: Final = Route(

@@ -8,8 +8,8 @@ from ._runtime import UNSET, Unset
 from .values import JsonValue
 
 MAX_TOOL_RESULT_BYTES: Final = 262144
-"""A client tool's result is limited in size, counted in bytes of compact UTF-8 JSON. A
-null result differs from an absent one.
+"""A client tool's result is limited in size, counted in bytes of compact UTF-8
+JSON. A null result differs from an absent one.
 """
 
 ToolResultStatus: TypeAlias = Literal[

@@ -87,8 +87,8 @@ class ASKGRejectedTool:
     """An offered tool that the platform will not call."""
 
     name: str
-    """The name as it was offered. It need not match `TOOL_NAME_PATTERN`: that may be
-    why the tool was rejected.
+    """The name as it was offered. It need not match `TOOL_NAME_PATTERN`: that may
+    be why the tool was rejected.
     """
 
     reason: str

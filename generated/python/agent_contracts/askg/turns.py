@@ -25,13 +25,13 @@ class ASKGTurnRequest:
     protocol_version: Literal[1] | None = None
 
     turn_id: str
-    """The client chooses it. Sending the same id again joins the turn that is already
-    running.
+    """The client chooses it. Sending the same id again joins the turn that is
+    already running.
     """
 
     conversation_id: str | None = None
-    """The conversation to continue. When absent, the platform opens one and names it
-    in the `session` event.
+    """The conversation to continue. When absent, the platform opens one and names
+    it in the `session` event.
     """
 
     input: str
@@ -41,7 +41,8 @@ class ASKGTurnRequest:
 
     history: list[ASKGHistoryEntry] | None = None
     """Ignored when `conversationId` is present: the platform's stored transcript is
-    then the only record, so that all clients of a conversation share one history.
+    then the only record, so that all clients of a conversation share one
+    history.
     """
 
     extra: dict[str, Any] = field(default_factory=dict)

@@ -11,8 +11,8 @@ from .files import FileDiff, FileLocation
 ToolCallKind: TypeAlias = Literal[
     "read", "edit", "delete", "move", "search", "execute", "fetch", "other"
 ]
-"""What sort of work a call does, so that an interface can choose an icon or a style.
-The default is `other`.
+"""What sort of work a call does, so that an interface can choose an icon or a
+style. The default is `other`.
 """
 
 
@@ -23,7 +23,8 @@ class GenericCallView:
     card: Literal["generic"] = "generic"
 
     title: str
-    """A short account of this one call. It is always shown, as a header or a log line.
+    """A short account of this one call. It is always shown, as a header or a log
+    line.
     """
 
     kind: ToolCallKind | None = None
@@ -50,9 +51,9 @@ class GenericCallView:
 
 @dataclass(slots=True, kw_only=True)
 class TerminalCallView:
-    """The card of a shell command that runs in the foreground. Its output comes in a
-    `TerminalResultView`. An interface with no terminal card shows a generic one,
-    with the output in a code fence.
+    """The card of a shell command that runs in the foreground. Its output comes in
+    a `TerminalResultView`. An interface with no terminal card shows a generic
+    one, with the output in a code fence.
     """
 
     card: Literal["terminal"] = "terminal"
@@ -64,9 +65,9 @@ class TerminalCallView:
     """One line on what the command is for. It goes above the card, not inside it."""
 
     cwd: str | None = None
-    """The command's folder, which heads the card. Show an absolute path unchanged, and
-    resolve a relative one against the session's workspace. When absent, it is the
-    workspace.
+    """The command's folder, which heads the card. Show an absolute path unchanged,
+    and resolve a relative one against the session's workspace. When absent, it
+    is the workspace.
     """
 
     extra: dict[str, Any] = field(default_factory=dict)

@@ -28,8 +28,8 @@ class FileDiff:
     path: str
 
     old_text: str | None
-    """The text before. Null where there is none to compare with: the file is new, or a
-    pending call will overwrite it unread.
+    """The text before. Null where there is none to compare with: the file is new,
+    or a pending call will overwrite it unread.
     """
 
     new_text: str

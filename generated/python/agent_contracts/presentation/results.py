@@ -29,8 +29,8 @@ class GenericResultView:
 @dataclass(slots=True, kw_only=True)
 class TerminalResultView:
     """How a command ended. It never has both `exitCode` and `signal`. An interface
-    with no terminal card puts `output` in a `console` code fence itself: the tool
-    adds no fence.
+    with no terminal card puts `output` in a `console` code fence itself: the
+    tool adds no fence.
     """
 
     card: Literal["terminal"] = "terminal"
@@ -42,8 +42,8 @@ class TerminalResultView:
     """Standard output and standard error, mixed as the tool sees fit."""
 
     exit_code: int | None = None
-    """The status that the process exited with. Absent where a signal killed it, or the
-    status is not known.
+    """The status that the process exited with. Absent where a signal killed it, or
+    the status is not known.
     """
 
     signal: str | None = None
@@ -55,8 +55,8 @@ class TerminalResultView:
 
 @dataclass(slots=True, kw_only=True)
 class DiffResultView:
-    """The change that a call made. A result replaces the pending card, so a tool sends
-    this even where it repeats the pending diff.
+    """The change that a call made. A result replaces the pending card, so a tool
+    sends this even where it repeats the pending diff.
     """
 
     card: Literal["diff"] = "diff"
@@ -90,8 +90,8 @@ class ReadFileLine:
 @dataclass(slots=True, kw_only=True)
 class ReadResultView:
     """A window on a file, to be drawn as numbered code. While pending, a read is a
-    `GenericCallView` of kind `read`. An interface with no read card shows `content`
-    on a generic one.
+    `GenericCallView` of kind `read`. An interface with no read card shows
+    `content` on a generic one.
     """
 
     card: Literal["read"] = "read"
@@ -100,7 +100,8 @@ class ReadResultView:
     """Takes the place of the pending call's title. When absent, keep that title."""
 
     path: str
-    """The path as the model sees it. The interface shows it relative to the workspace.
+    """The path as the model sees it. The interface shows it relative to the
+    workspace.
     """
 
     offset: int
@@ -115,13 +116,13 @@ class ReadResultView:
     """The exact length of the whole file."""
 
     lang: str | None = None
-    """The language to highlight, from the file's extension, such as `py`. When absent,
-    show plain text.
+    """The language to highlight, from the file's extension, such as `py`. When
+    absent, show plain text.
     """
 
     content: list[ContentBlock] | None = None
-    """The text that the model got, without its wrapping, for an interface with no read
-    card. When absent, such an interface shows the tool's raw result.
+    """The text that the model got, without its wrapping, for an interface with no
+    read card. When absent, such an interface shows the tool's raw result.
     """
 
     extra: dict[str, Any] = field(default_factory=dict)
@@ -137,6 +138,6 @@ ToolResultView: TypeAlias = (
     | WebResultView
 )
 """A finished call, chosen by `card`, and then by `shape` for a search or `kind` for
-the web. Where a tool gives no view, keep the pending title and show the tool's raw
-result.
+the web. Where a tool gives no view, keep the pending title and show the tool's
+raw result.
 """

@@ -52,8 +52,8 @@ class SearchMatchesResultView:
     """
 
     total: int
-    """How many lines matched before any were dropped. It is never below the number in
-    `files`, and equals it unless `truncated`.
+    """How many lines matched before any were dropped. It is never below the number
+    in `files`, and equals it unless `truncated`.
     """
 
     extra: dict[str, Any] = field(default_factory=dict)
@@ -74,13 +74,13 @@ class SearchPathsResultView:
     """In the order that the tool gave them."""
 
     truncated: bool
-    """True where `paths` holds only some of the paths. Show that, so that nobody takes
-    the list as whole.
+    """True where `paths` holds only some of the paths. Show that, so that nobody
+    takes the list as whole.
     """
 
     total: int
-    """How many paths were found before any were dropped. It is never below the length
-    of `paths`, and equals it unless `truncated`.
+    """How many paths were found before any were dropped. It is never below the
+    length of `paths`, and equals it unless `truncated`.
     """
 
     extra: dict[str, Any] = field(default_factory=dict)
@@ -88,7 +88,7 @@ class SearchPathsResultView:
 
 
 SearchResultView: TypeAlias = SearchMatchesResultView | SearchPathsResultView
-"""A finished search, chosen by `shape`. It holds no result text, so an interface with
-no search card shows the tool's raw result. While pending, a search is a
+"""A finished search, chosen by `shape`. It holds no result text, so an interface
+with no search card shows the tool's raw result. While pending, a search is a
 `GenericCallView` of kind `search`.
 """

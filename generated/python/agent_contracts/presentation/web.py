@@ -7,8 +7,8 @@ from typing import Any, Literal, TypeAlias
 
 @dataclass(slots=True, kw_only=True)
 class WebSource:
-    """A page that a web search found, fit to be cited. Each key but `url` is present
-    only where the search provider gave it.
+    """A page that a web search found, fit to be cited. Each key but `url` is
+    present only where the search provider gave it.
     """
 
     url: str
@@ -48,8 +48,8 @@ class WebSearchResultView:
 
 @dataclass(slots=True, kw_only=True)
 class WebFetchResultView:
-    """A summary of a finished fetch. The page itself is in the tool's raw result, as
-    Markdown.
+    """A summary of a finished fetch. The page itself is in the tool's raw result,
+    as Markdown.
     """
 
     card: Literal["web"] = "web"
