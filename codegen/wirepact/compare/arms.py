@@ -1,8 +1,9 @@
 """Line up the arms of two unions. A type that is no union is its only arm."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from wirepact import model as m
 from wirepact.compare.declared import keys_of
@@ -91,15 +92,33 @@ def _one_level_down(arms: list[m.Type]) -> list[m.Type]:
 def likely_pairs(objects: Arms, pairing: Pairing) -> list[Sides]:
     """The object arms that are most likely one arm, edited. Each stands at most once."""
     outlines = pairing.search.outlines
-    scored = [
-        ((score, _alike_fields(sides, pairing)), sides)
-        for sides in _candidates(objects, outlines)
-        if not pairing.are_strangers(sides) and (score := _likeness(sides, outlines))
+
+    def by_likeness(arms: Arms) -> list[Sides]:
+        return _best_first(
+            [
+                ((score, _alike_fields(sides, pairing)), sides)
+                for sides in _candidates(arms, outlines)
+                if (score := _likeness(sides, outlines))
+                and not pairing.are_strangers(sides)
+            ]
+        )
+
+    def keys_and_tags(arm: m.Type) -> Hashable:
+        tags = outlines.of(arm).tags.items()
+        return _keys(arm), frozenset((key, frozenset(values)) for key, values in tags)
+
+    pairs: list[Sides] = []
+    # The first way is linear, and leaves few for the second. Last come changed tags.
+    ways: list[Callable[[Arms], Iterable[Sides]]] = [
+        lambda arms: (e[0] for e in _alike_in(keys_and_tags, arms) if len(e) == 1),
+        by_likeness,
+        lambda arms: chain.from_iterable(_alike_in(_keys, arms)),
     ]
-    pairs = _best_first(scored)
-    used = ({ours for ours, _ in pairs}, {theirs for _, theirs in pairs})
-    left, right = ([a for a in objects[n] if a not in used[n]] for n in (0, 1))
-    return pairs + [e for e in _retagged((left, right)) if not pairing.are_strangers(e)]
+    for way in ways:
+        used = ({ours for ours, _ in pairs}, {theirs for _, theirs in pairs})
+        left, right = ([a for a in objects[n] if a not in used[n]] for n in (0, 1))
+        pairs += (e for e in way((left, right)) if not pairing.are_strangers(e))
+    return pairs
 
 
 def likely_arrays(arrays: Arms, pairing: Pairing) -> list[Sides]:
@@ -130,15 +149,15 @@ def _best_first(scored: Sequence[tuple[tuple[float, ...], Sides]]) -> list[Sides
     return pairs
 
 
-def _retagged(objects: Arms) -> Iterator[Sides]:
-    """Arms with the same keys, of which both sides have as many: only a tag has changed."""
-    groups: dict[frozenset[str], Arms] = defaultdict(lambda: ([], []))
+def _alike_in(trait: Callable[[m.Type], Hashable], arms: Arms) -> Iterator[list[Sides]]:
+    """The arms that share the trait, in order, where both sides have as many of them."""
+    groups: dict[Hashable, Arms] = defaultdict(lambda: ([], []))
     for side in (0, 1):
-        for arm in objects[side]:
-            groups[_keys(arm)][side].append(arm)
+        for arm in arms[side]:
+            groups[trait(arm)][side].append(arm)
     for left, right in groups.values():
         if len(left) == len(right):
-            yield from zip(left, right, strict=True)
+            yield list(zip(left, right, strict=True))
 
 
 def likeliest_whole(

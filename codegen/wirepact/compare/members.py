@@ -37,13 +37,20 @@ def in_objects(pairing: Pairing, nodes: Objects, step: Step) -> Leads:
         left, right = ours.get(key), theirs.get(key)
         if not (left and right):
             yield from _lone_field(pairing, key, nodes, step)
-        elif pairing.claim(spot, (left, right)):
+        elif pairing.claim(spot, (_origin(left), _origin(right))):
             if left.required != right.required:
                 yield _optionality((left, right), spot)
             if not pairing.is_alike((left.type, right.type)):
                 yield Step((left.type, right.type), spot.field(key))
     yield from _other_keys(pairing, nodes, spot, keys)
     yield from _counts(pairing, nodes, spot)
+
+
+def _origin(field: m.Field) -> Hashable:
+    """Equal for the copies of one field, as in each arm of a union that it stands beside."""
+    if field.at.line <= 1:  # In a minified file, a line tells nothing.
+        return field
+    return field.key, resolve(field.type), field.required, field.at
 
 
 def _with_listed_keys(node: m.Object, other: m.Object) -> m.Object:
@@ -95,11 +102,11 @@ def _lone_field(pairing: Pairing, key: str, nodes: Objects, step: Step) -> Leads
     # Objects that got the field from one place, and a common one from another, are one case.
     kin: list[Hashable] = [*_lineage(other)]
     kin += [
-        (each, match)
+        (_origin(each), _origin(match))
         for each in own.fields
         if (match := fields_by_key(other).get(each.key))
     ]
-    if pairing.claim(spot, *((field, is_told, each) for each in kin)):
+    if pairing.claim(spot, *((_origin(field), is_told, each) for each in kin)):
         text = texts.type_text(field.type)
         at = (holder.at, field.at) if side else (field.at, holder.at)
         said = ("", text) if side else (text, "")
@@ -207,7 +214,8 @@ def _counts(
 ) -> Leads:
     """What an array or an object demands beyond the types of its parts."""
     said = [texts.rules(each) for each in nodes]
-    if not any(said) or pairing.search.same(*map(_counts_only, nodes)):
+    counts = (_counts_only(nodes[0]), _counts_only(nodes[1]))
+    if not any(said) or pairing.differ_only_in_names(counts, spot):
         return
 
     def focus(way: Direction) -> m.Type:

@@ -1,7 +1,8 @@
 """Which nodes of the two sides belong together, and which named pair reports on them."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import replace
 from functools import cache
 
 from wirepact import model as m
@@ -12,7 +13,7 @@ from wirepact.compare.respelling import Respelling
 from wirepact.compare.search import Search
 from wirepact.compare.spots import Sides, Spot, Suspect, refused, resolved
 from wirepact.compare.texts import type_text
-from wirepact.shapes import resolve, static
+from wirepact.shapes import children, resolve, static
 
 
 class Pairing:
@@ -67,6 +68,28 @@ class Pairing:
     def is_alike(self, sides: Sides) -> bool:
         return self._same(*sides)
 
+    def differ_only_in_names(self, sides: Sides, spot: Spot) -> bool:
+        """Whether they are spelled alike down to named pairs, which the spot then uses."""
+        same = self.search.same
+        named: list[Hashable] = []
+        pending = [resolved(sides)]
+        seen = set(pending)
+        for left, right in pending:
+            if same(left, right):
+                continue
+            if right in self.partners.get(left, ()):
+                named.append((left, right))
+            elif same.label(left) != same.label(right):
+                return False
+            else:
+                below = zip(_in_order(left), _in_order(right), strict=True)
+                new = [each for each in map(resolved, below) if each not in seen]
+                seen.update(new)
+                pending += new
+        for each in named:
+            self.claim(spot, each)
+        return True
+
     def are_strangers(self, sides: Sides) -> bool:
         """Whether each is a named type that is compared with some other one."""
         return resolved(sides) not in self._owners and all(
@@ -93,3 +116,9 @@ class Pairing:
         while isinstance(node, m.Ref) and node.definition not in self._named:
             node = node.definition.type
         return node
+
+
+def _in_order(node: m.Type) -> Iterable[m.Type]:
+    if isinstance(node, m.Object):
+        node = replace(node, fields=tuple(sorted(node.fields, key=lambda f: f.key)))
+    return children(node)

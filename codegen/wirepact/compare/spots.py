@@ -109,6 +109,11 @@ class Spot:
 
         return replace(self._inside(self.path, wrap), arm=label or self.arm)
 
+    def where(self, tests: Sides, label: str) -> Spot:
+        """In the branch of a condition that the reader's test chooses."""
+        inner = self._inside(self.path, lambda way, p: meeting(tests[way.reader], p))
+        return replace(inner, arm=label)
+
     def sent_only_by(self, side: int) -> Spot:
         return self._inside(
             self.path, lambda way, part: part if way.writer == side else NOTHING

@@ -5,16 +5,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from wirepact import model as m
-from wirepact.compare import texts
 from wirepact.compare.choices import in_choices
-from wirepact.compare.declared import keys_of
+from wirepact.compare.conditions import in_refined
 from wirepact.compare.differences import Pair
 from wirepact.compare.directions import Direction, View
 from wirepact.compare.goals import Found, Goal
 from wirepact.compare.members import in_arrays, in_objects
 from wirepact.compare.pairing import Pairing
 from wirepact.compare.search import Search
-from wirepact.compare.spots import Leads, Spot, Step, Suspect, meeting, resolved
+from wirepact.compare.spots import Leads, Spot, Step, Suspect, resolved
 from wirepact.shapes import alternatives
 
 
@@ -73,7 +72,7 @@ class Walk:
     def _inside(self, step: Step) -> Leads:
         left, right = resolved(step.sides)
         if isinstance(left, m.Refined) or isinstance(right, m.Refined):
-            return self._in_refined(step)
+            return in_refined(self._pairing, step)
         if isinstance(left, m.Object) and isinstance(right, m.Object):
             return in_objects(self._pairing, (left, right), step)
         if isinstance(left, m.Array) and isinstance(right, m.Array):
@@ -86,27 +85,6 @@ class Walk:
                 step, sides=(m.Union(tuple(loose), at=left.at), step.sides[1])
             )
         return in_choices(self._pairing, step)
-
-    def _in_refined(self, step: Step) -> Leads:
-        pairing, sides = self._pairing, step.sides
-        parts = [
-            (node.base, node.conditions) if isinstance(node, m.Refined) else (each, ())
-            for each, node in zip(sides, resolved(sides), strict=True)
-        ]
-        (left, ours), (right, theirs) = parts
-        yield Step((left, right), step.spot, step.spare.union(keys_of(ours + theirs)))
-        if len(ours) == len(theirs) and all(map(pairing.search.same, ours, theirs)):
-            return
-
-        def focus(way: Direction) -> m.Type | None:
-            base, conditions = parts[way.reader]
-            whole = m.Not(way.accepted(sides[way.reader]))
-            return meeting(way.accepted(base), whole) if conditions else None
-
-        said = [[texts.condition_text(each) for each in c] for _, c in parts]
-        left_at, right_at = (pairing.written((c or [b])[0]).at for b, c in parts)
-        at = (left_at, right_at)
-        yield Suspect(step.spot, "constraint", at, texts.differing(*said), focus)
 
     def _despite_wider_arms(self, suspect: Suspect) -> Suspect:
         """An open arm may accept what a sibling's edit sends, which does not excuse it."""

@@ -4,9 +4,10 @@ import json
 from collections.abc import Iterable
 
 from wirepact import model as m
-from wirepact.shapes import KINDS, literals, resolve, static
+from wirepact.shapes import KINDS, literals, resolve, static, walk
 
 _MOST_LISTED = 8
+_MOST_LITERALS = 4
 
 
 def listed(texts: Iterable[str], joint: str = ", ") -> str:
@@ -28,10 +29,8 @@ def type_text(node: m.Type) -> str:
             return node.definition.declared_name or node.definition.name
         case m.Refined():
             return type_text(node.base)
-        case m.Union():
-            return listed(map(type_text, node.arms), " | ")
-        case m.Enum():
-            return listed(map(quoted, node.values), " | ")
+        case m.Union() | m.Enum():
+            return _choice_text(node)
         case m.Array() if node.prefix:
             return f"[{listed(map(type_text, node.prefix))}]"
         case m.Array():
@@ -44,6 +43,21 @@ def type_text(node: m.Type) -> str:
         case m.Nothing():
             return "no value"
     return type(node).__name__.lower()
+
+
+def _choice_text(node: m.Union | m.Enum) -> str:
+    """A long list of literals is only counted, so that the arms beside it stand out."""
+    arms = list(walk([node], lambda e: e.arms if isinstance(e, m.Union) else ()))
+    values = {quoted(v) for e in arms if isinstance(e, m.Enum) for v in e.values}
+    words = []
+    for each in arms:
+        if isinstance(each, m.Enum) and len(values) > _MOST_LITERALS:
+            words.append(f"one of {len(values)} literals")
+        elif isinstance(each, m.Enum):
+            words += map(quoted, each.values)
+        elif not isinstance(each, m.Union):
+            words.append(type_text(each))
+    return listed(words, " | ")
 
 
 def _is_hoisted(node: m.Ref) -> bool:
