@@ -56,6 +56,20 @@ def test_the_example_works_until_its_mirror_changes(wirepact):
     assert wirepact("drift").status == 1
 
 
+def test_a_spelled_out_copy_of_an_export_refers_to_it(wirepact, tmp_path):
+    box, size = "{ x: number; y: number; z: number }", "{ n: number }"
+    source = f"""
+        export type Box = {box}; export type Size = {size};
+        export interface Scene {{ boxes: {box}[]; count: {size} }}"""
+    write_files(tmp_path, {"a.ts": source})
+    assert wirepact("init", "a", "--from-typescript", "a.ts").status == 0
+    types = json.loads(Path("schema/a/a.schema.json").read_text())["$defs"]
+    fields = types["Scene"]["properties"]
+    assert fields["boxes"]["items"] == {"$ref": "#/$defs/Box"}
+    assert fields["count"] == types["Size"]
+    assert_it_works(wirepact)
+
+
 def test_a_schema_from_typescript(wirepact, tmp_path):
     write_files(tmp_path, FILES)
     run = wirepact("init", "my-api", *FROM_SERVER)

@@ -55,6 +55,11 @@ LAYOUTS = {
         "packages/b/package.json": {"name": "lib", "types": "src/b.ts"},
         "packages/b/src/b.ts": LIB,
     },
+    "a pnpm workspace": {
+        "pnpm-workspace.yaml": "packages:\n  - app # Ours.\n\n  - 'packages/*'\nx:\n  - y",
+        "packages/b/package.json": {"name": "lib", "exports": "./src/b.tsx"},
+        "packages/b/src/b.tsx": f"{LIB}\nexport const view = <p />;",
+    },
     "a reference that is not built": {
         "package.json": {"workspaces": {"packages": ["packages/*"]}},
         "app/tsconfig.json": {"references": [{"path": "../packages/b"}]},

@@ -3,12 +3,13 @@
 import dataclasses
 import json
 from collections import defaultdict
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Hashable
 from pathlib import Path
 from urllib.parse import quote
 
 from wirepact import model as m
 from wirepact.adopt.screening import spelling
+from wirepact.compare.sameness import Sameness
 from wirepact.model import Json
 from wirepact.names import first_free, snake_case, type_name
 from wirepact.recursion import deep_recursion
@@ -18,6 +19,8 @@ from wirepact.shapes import json_key, literals, resolve, static
 
 # `operations.schema.json` has a meaning of its own.
 _RESERVED_STEMS = ("operations",)
+# Two objects with fewer fields may be alike by chance.
+_NO_ACCIDENT = 3
 
 
 def schema_files(
@@ -32,10 +35,11 @@ def schema_files(
     entries: dict[str, list[tuple[int, str, Json]]] = defaultdict(list)
     for definition in exports:
         layout.key_of(definition)
+    copies = _Copies(exports)
     with deep_recursion():
         for definition in layout.definitions:
             file = layout.file_of(definition.at)
-            writer = _Writer(layout.referrer(file), notes=True)
+            writer = _Writer(layout.referrer(file), copies, definition)
             schema = writer.annotated(writer.write(definition.type), definition.notes)
             entries[file].append(
                 (definition.at.line, layout.key_of(definition), schema)
@@ -97,10 +101,38 @@ class _Layout:
         return refer
 
 
+class _Copies:
+    """Finds the export that an inline object repeats, as a compiled zod schema's all do."""
+
+    def __init__(self, exports: list[m.Definition]) -> None:
+        self._same = Sameness()
+        self._by_label: dict[Hashable, list[m.Definition]] = defaultdict(list)
+        for each in exports:
+            if (
+                isinstance(each.type, m.Object)
+                and len(each.type.fields) >= _NO_ACCIDENT
+            ):
+                self._by_label[self._same.label(each.type)].append(each)
+
+    def original(self, node: m.Object) -> m.Definition | None:
+        near = self._by_label.get(self._same.label(node), ())
+        return next((each for each in near if self._same(each.type, node)), None)
+
+
 class _Writer(SchemaWriter):
     """Prefers the short forms, and refers to a base in place of copying its fields."""
 
+    def __init__(
+        self, refer: Callable[[m.Definition], Json], copies: _Copies, own: m.Definition
+    ) -> None:
+        super().__init__(refer, notes=True)
+        self._copies = copies
+        self._own = own
+
     def write(self, node: m.Type) -> Json:
+        if isinstance(node, m.Object) and node is not self._own.type:
+            if original := self._copies.original(node):
+                node = m.Ref(original)
         if isinstance(node, m.Union):
             return self._union(node)
         if isinstance(node, m.Object) and node.bases:

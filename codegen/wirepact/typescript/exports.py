@@ -53,7 +53,8 @@ def find_exports(
         if not (module := program.module_of(entry)):
             raise WirepactError(
                 "The file exports nothing.",
-                remedy="Name the file that exports the wire types.",
+                remedy="Name the file that exports the wire types. For global or"
+                " `declare module` types, write a small file that exports them.",
                 file=entry,
             )
         for steps, name, symbol, target in _members(program, [module], (), ""):

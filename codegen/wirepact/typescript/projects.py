@@ -14,6 +14,7 @@ from wirepact.typescript.connection import Connection
 from wirepact.typescript.protocol import ConfigText, ParsedConfig
 
 _NODE10, _BUNDLER, _PRESERVE, _ESNEXT = 2, 100, 200, 99
+_KEEP_JSX = 1
 _UNREADABLE_FILE_CODES = (5083, 6053)
 _AUGMENTATION = re.compile(rb"""declare\s+(?:global\b|module\s+["'])""")
 
@@ -25,6 +26,7 @@ _FORCED_OPTIONS = {
     "module": _PRESERVE,
     "moduleResolution": _BUNDLER,
     "resolveJsonModule": True,
+    "jsx": _KEEP_JSX,  # With none, an import of a .tsx file does not resolve.
     "target": _ESNEXT,
     "noLib": False,
     "noResolve": False,

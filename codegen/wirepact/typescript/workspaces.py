@@ -1,12 +1,18 @@
 """Stand in for the links that installing a workspace would make."""
 
 import glob
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
 import msgspec
 
 from wirepact.jsonfiles import read_json
+from wirepact.textfiles import read_text
+
+# The lines under the top-level key `packages`, and each pattern in its list.
+_PNPM_PACKAGES = re.compile(r"^packages:(.*(?:\n(?:[ \t#-].*)?)*)", re.MULTILINE)
+_PNPM_PATTERN = re.compile(r"""#.*|(?:- |[\[,])\s*["']?([^\s"',#\]]+)""")
 
 
 class _Packages(msgspec.Struct):
@@ -37,10 +43,16 @@ def missing_links(entry: Path) -> dict[str, str]:
 
 def _members(root: Path) -> Iterator[Path]:
     listed = _manifest(root).workspaces
-    for pattern in listed.packages if isinstance(listed, _Packages) else listed:
+    patterns = listed.packages if isinstance(listed, _Packages) else listed
+    for pattern in [*patterns, *_pnpm_patterns(root / "pnpm-workspace.yaml")]:
         for name in sorted(glob.glob(pattern, root_dir=root, recursive=True)):
             if "node_modules" not in Path(name).parts:
                 yield root / name
+
+
+def _pnpm_patterns(path: Path) -> list[str]:
+    found = _PNPM_PACKAGES.search(read_text(path)) if path.is_file() else None
+    return list(filter(None, _PNPM_PATTERN.findall(found[1]))) if found else []
 
 
 def _manifest(folder: Path) -> _Manifest:
