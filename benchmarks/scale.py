@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-from benchmarks.measure import WIREPACT, duration, header, row
+from benchmarks.measure import WIREPACT, duration, header, row, run
 
 _MEMORY_CAP = 2 << 30
 _DECODE = """
@@ -92,10 +92,12 @@ def growth(folder: Path) -> None:
         ]
         log.write_text(json.dumps(events))
         fresh = os.environ | {"WIREPACT_CACHE": str(here / "cache")}
+        generating = _cost(
+            WIREPACT, "generate", old, "--out", here, "--package", "p", env=fresh
+        )
+        run(sys.executable, "-m", "compileall", here / "python")
         for label, cost in {
-            "`generate`": _cost(
-                WIREPACT, "generate", old, "--out", here, "--package", "p", env=fresh
-            ),
+            "`generate`": generating,
             "`drift`": _cost(WIREPACT, "drift", old, here / "typescript/index.ts"),
             "`breaking`": _cost(WIREPACT, "breaking", old, new),
             "decode and encode 1 MB, 10 MB": _cost(
@@ -114,7 +116,7 @@ def growth(folder: Path) -> None:
         "60 million `[`": b"[" * 60_000_000,
     }.items():
         log.write_bytes(content)
-        seconds, size = _cost(
+        seconds, _ = _cost(
             sys.executable,
             "-c",
             _DECODE,
@@ -125,7 +127,7 @@ def growth(folder: Path) -> None:
         )
         row(
             f"refuse {label}, capped at 2 GiB and 10 s",
-            f"{duration(seconds)}, {size:.0f} MB",
+            duration(seconds),
             "",
             "",
         )

@@ -3,6 +3,7 @@
 The schemas here would need 2**40 steps or more if it did, so finishing is the test.
 """
 
+import gc
 import json
 
 import pytest
@@ -124,3 +125,18 @@ def test_diamonds_of_all_of(bind, verdict):
     }
     package = bind({"$ref": "#/$defs/Level0", "$defs": levels})
     assert verdict(package, {"l": {"r": {}}}) and not verdict(package, {"l": {"r": 1}})
+
+
+@pytest.mark.parametrize("was_enabled", [True, False])
+def test_a_large_message_leaves_the_collector_as_it_was(was_enabled, tmp_path):
+    schema = {"type": "array", "items": {"type": "string"}}
+    package = python_package(tmp_path, {"words.schema.json": schema})
+    codec, words = package.codecs.Words, ["word"] * 50_000
+    try:
+        (gc.enable if was_enabled else gc.disable)()
+        assert codec.decode(raw := codec.encode(words)) == words
+        with pytest.raises(package.ContractError, match=r"\[50000\]"):
+            codec.decode(raw[:-1] + b",0]")
+        assert gc.isenabled() == was_enabled
+    finally:
+        gc.enable()

@@ -30,7 +30,10 @@ class Gap:
     unproven: str = ""
     """Why there is no witness, as a clause: "the search ran out of steps"."""
     reaches: tuple[str, ...] = ()
-    """The other paired types that it affects in this direction, by their left names."""
+    """The other paired types that it affects in this direction, by their left names.
+
+    It is not worked out for a mirror.
+    """
 
 
 @dataclass(frozen=True)

@@ -46,7 +46,12 @@ class Sameness:
         while stack:
             pair = stack.pop()
             (label, ours), (other_label, theirs) = map(self._parts_of, pair)
-            if label != other_label:
+            # Looking one level ahead keeps two unlike members of a long chain from
+            # being followed to its end.
+            if label != other_label or any(
+                self.label(a) != self.label(b)
+                for a, b in zip(ours, theirs, strict=True)
+            ):
                 unlike.append(pair)
                 continue
             for below in zip(ours, theirs, strict=True):

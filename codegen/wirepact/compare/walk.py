@@ -43,6 +43,7 @@ class _Comparison:
     def __init__(self, pairs: list[Pair], mode: Mode, loosen: View) -> None:
         self._pairs = pairs
         self._search = Search()
+        self._lists_users = mode != "mirror"
         self._is_loosened = loosen is not unchanged
         self._ways = directions(self._search, mode, loosen)
         self._walk = Walk(pairs, self._search, self._ways, loosen)
@@ -146,7 +147,7 @@ class _Comparison:
         spot = suspect.spot
         places = []
         for side, (way, gap) in enumerate(zip(self._ways, gaps, strict=True)):
-            if gap:
+            if gap and self._lists_users:
                 users = self._reaching(self._users[spot.pair], {spot.pair})
                 names = (each[0].name for each in users if self._whole(each, way))
                 gap = replace(gap, reaches=tuple(names))

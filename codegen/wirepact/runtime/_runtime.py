@@ -1,5 +1,6 @@
 """The codec class, with its JSON text, its limits and its errors."""
 
+import gc
 import json
 import math
 import re
@@ -19,6 +20,8 @@ MAX_DEPTH: Final = 200
 _SHALLOW: Final = 2 * MAX_DEPTH
 # A character takes at most four bytes.
 _SURELY_SMALL: Final = MAX_MESSAGE_BYTES // 4
+# From this size on, the collector would walk the growing result over and over.
+_LARGE: Final = 256 * 1024
 # How many messages go straight to the reader after one that the shortcut left to it.
 _PAUSE: Final = 16
 
@@ -239,6 +242,15 @@ def _copy_by_walk(value: Any, room: int) -> Any:
     return copy
 
 
+def uncollected(convert: Callable[..., T], *arguments: Any) -> T:
+    """A large conversion takes a quarter of the time with the collector paused."""
+    gc.disable()
+    try:
+        return convert(*arguments)
+    finally:
+        gc.enable()
+
+
 class Codec(Generic[T]):
     """Turns JSON into one type of the contract and back, checking it both ways."""
 
@@ -269,10 +281,13 @@ class Codec(Generic[T]):
 
     def decode(self, raw: bytes | str) -> T:
         """The value that this JSON text holds."""
-        # A slot that is called as a method takes the interpreter's slow path.
+        size = len(raw)
+        if size > _LARGE and gc.isenabled():
+            return uncollected(self.decode, raw)
         if self._pause > 0:
             self._pause -= 1
-        elif len(raw) <= _SURELY_SMALL:
+        elif size <= _SURELY_SMALL:
+            # A slot that is called as a method takes the interpreter's slow path.
             shortcut = self._shortcut
             try:
                 value: T = shortcut(raw)._lift()

@@ -1,16 +1,27 @@
 """The steps that generated converters call, where a loop or a rare case needs one."""
 
+import gc
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from contextvars import ContextVar
 from typing import Any, Final
 
-from ._runtime import ContractError, Step, describe, fits, json_key, within, wrong
+from ._runtime import (
+    ContractError,
+    Step,
+    describe,
+    fits,
+    json_key,
+    uncollected,
+    within,
+    wrong,
+)
 
 # A contract may give a type the name of any built-in class, so converters use these.
 failure: Final = (ContractError, KeyError)
 no_entry: Final = (KeyError, TypeError)
 sequence: Final = (list, tuple)
 new: Final[Callable[[type], Any]] = object.__new__
+_MANY: Final = 5_000
 KeyTest = Callable[[str], object]
 
 
@@ -64,7 +75,9 @@ def check_unique(items: list[Any]) -> None:
             raise ContractError("unique items", f"a repeat of item {earlier}", (index,))
 
 
-def each_item(step: Step, items: Iterable[Any], start: int = 0) -> list[Any]:
+def each_item(step: Step, items: Sequence[Any], start: int = 0) -> list[Any]:
+    if len(items) > _MANY and gc.isenabled():
+        return uncollected(each_item, step, items, start)
     results: list[Any] = []
     try:
         for item in items:
@@ -75,7 +88,8 @@ def each_item(step: Step, items: Iterable[Any], start: int = 0) -> list[Any]:
 
 
 def by_position(steps: Sequence[Step], rest: Step, items: Sequence[Any]) -> list[Any]:
-    head = each_item(lambda pair: pair[0](pair[1]), zip(steps, items, strict=False))
+    pairs = list(zip(steps, items, strict=False))
+    head = each_item(lambda pair: pair[0](pair[1]), pairs)
     return head + each_item(rest, items[len(steps) :], len(steps))
 
 
