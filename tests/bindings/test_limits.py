@@ -8,6 +8,8 @@ import json
 
 import pytest
 
+from support import python_package
+
 TREE = {"type": "object", "properties": {"next": {"$ref": "#"}, "free": {}}}
 
 
@@ -134,7 +136,8 @@ def test_a_large_message_leaves_the_collector_as_it_was(was_enabled, tmp_path):
     codec, words = package.codecs.Words, ["word"] * 50_000
     try:
         (gc.enable if was_enabled else gc.disable)()
-        assert codec.decode(raw := codec.encode(words)) == words
+        raw = codec.encode(words)
+        assert codec.decode(raw) == words
         with pytest.raises(package.ContractError, match=r"\[50000\]"):
             codec.decode(raw[:-1] + b",0]")
         assert gc.isenabled() == was_enabled
