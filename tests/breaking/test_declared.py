@@ -56,6 +56,7 @@ def conditional(inner):
     ("old", "new"),
     [
         (record() | {"additionalProperties": True}, record(a=S)),
+        (record() | {"propertyNames": S}, record() | {"propertyNames": {"const": "a"}}),
         (record() | {"patternProperties": {"^x-": True}}, record(**{"x-a": S})),
         (
             conditional(record("z", z=S)),
@@ -70,8 +71,17 @@ def conditional(inner):
             {"oneOf": [record("a", a=S), record("b", b=S)]},
         ),
     ],
-    ids=["open", "pattern", "condition", "contains", "two arms at once"],
+    ids=["open", "names", "pattern", "condition", "contains", "two arms at once"],
 )
 def test_a_key_counts_wherever_it_is_declared(old, new, breaking):
     broken = [e for e in breaking(old, new).findings if e["breaks"] == "new-reader"]
     assert broken and all("witness" in each for each in broken)
+
+
+@pytest.mark.parametrize("rule", [{"additionalProperties": S}, {"maxProperties": 2}])
+def test_narrowing_a_bare_object_is_a_warning(rule, breaking):
+    run = breaking(record(), record() | rule)
+    assert [(e["severity"], e["breaks"]) for e in run.findings] == [
+        ("warning", "new-reader")
+    ]
+    assert run.status == 0

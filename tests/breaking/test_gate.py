@@ -115,6 +115,20 @@ def test_a_removed_or_renamed_type_breaks_source(breaking):
     ]
 
 
+def test_a_derived_name_is_not_paired_with_a_stranger(breaking):
+    items = {"type": "array", "items": record(a=S)}
+    run = breaking(contract(Log=items), contract(Log=items, LogItem=record(z=S)))
+    assert run.findings == []
+    named = [{"type": "array", "items": record(a=S) | {"x-name": n}} for n in "AB"]
+    run = breaking(*(contract(Log=each) for each in named))
+    assert seen(run, "rule", "type") == [("type-renamed", "A")]
+
+
+def test_another_format_is_a_change_of_documentation(breaking):
+    run = breaking(*(record(a=S | {"format": each}) for each in ("date", "time")))
+    assert (run.findings, json.loads(run.out)["bump"]) == ([], "patch")
+
+
 def test_the_tops_of_two_files_are_compared_whatever_their_names(breaking):
     old, new = record(a=S), record(a=S, b=S)
     assert seen(breaking(old, new), "rule") == [("field-added",)]
@@ -222,7 +236,7 @@ def test_the_notes_keep_schema_text_as_text(breaking, tmp_path):
     for _ in range(2):
         assert breaking(contract(), new, "--notes", tmp_path / "notes.md").status == 1
     page = MarkdownIt().render((tmp_path / "notes.md").read_text())
-    for title in ("Breaking", "Safe in the rollout order", "Compatible"):
+    for title in ("Breaking", "Safe under the stated assumptions", "Compatible"):
         assert f"<h3>{title}</h3>" in page
     assert page.count("&lt;b&gt;") == 2
     assert not any(each in page for each in ("<b>", "<a ", "<em>", "<h1>"))

@@ -18,6 +18,7 @@ class Effect:
     witness: tuple[m.Json, ...] = ()
     unproven: str = ""
     reaches: tuple[str, ...] = ()  # The other named types that break in this way.
+    needs_undeclared_keys: bool = False  # So no writer is taken to cause it.
 
 
 @dataclass(frozen=True, kw_only=True)

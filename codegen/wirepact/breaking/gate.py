@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from wirepact import model as m
 from wirepact.breaking.changes import SOURCE, Change
 from wirepact.breaking.constants import constant_changes
+from wirepact.breaking.documentation import documentation_changes
 from wirepact.breaking.editions import Edition
-from wirepact.breaking.meaning import documentation_changes, meaning_changes
+from wirepact.breaking.meaning import meaning_changes
 from wirepact.breaking.naming import pair_types
 from wirepact.breaking.operations import OperationChanges
 from wirepact.breaking.rollout import writers_by_type

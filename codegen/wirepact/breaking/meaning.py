@@ -1,17 +1,17 @@
 """Find the changes in what paired types accept."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from wirepact import model as m
 from wirepact.breaking.changes import Breaks, Change, Effect, Role
 from wirepact.breaking.wording import rule_and_message
 from wirepact.compare import Difference, Gap, Mode, Pair, compare
-from wirepact.shapes import json_key, static
 
 
 def meaning_changes(
     pairs: Sequence[Pair], mode: Mode, writers: Mapping[m.Definition, set[Role]]
-) -> Iterator[Change]:
+) -> list[Change]:
     new_names = {old.name: new.name for old, new in pairs}
     roles = {
         old.name: writers.get(old, set()) | writers.get(new, set())
@@ -29,11 +29,11 @@ def meaning_changes(
             tuple(new_names[each] for each in gap.reaches),
         )
 
-    for difference in compare(pairs, mode):
+    def change(difference: Difference) -> Change:
         old, new = difference.left, difference.right
         gaps: dict[Breaks, Gap | None] = {"new-reader": old.gap, "old-reader": new.gap}
         rule, message = rule_and_message(difference)
-        yield Change(
+        return Change(
             rule=rule,
             subject=new.definition.name,
             path=difference.path,
@@ -42,42 +42,26 @@ def meaning_changes(
             at=new.at if new.at.line else new.definition.at,
         )
 
+    found = [change(each) for each in compare(pairs, mode)]
+    if mode == "exact":
+        return found
+    # A map that was written as a bare object is narrowed in no other way.
+    shown = {(each.subject, each.path) for each in found if each.effects}
+    hidden = {
+        place: _assuming_declared_keys(change(each))
+        for each in compare(pairs, "exact")
+        if each.cause in ("extra-keys", "constraint") and not each.unproven
+        if (place := (each.right.definition.name, each.path)) not in shown
+    }
+    others = (each for each in found if (each.subject, each.path) not in hidden)
+    return [*others, *hidden.values()]
+
+
+def _assuming_declared_keys(change: Change) -> Change:
+    effects = (replace(each, needs_undeclared_keys=True) for each in change.effects)
+    return replace(change, effects=tuple(effects))
+
 
 def _within_arm(message: str, difference: Difference) -> str:
     where = difference.arm and f", in the arm with {difference.arm}"
     return f"{message}{where}."
-
-
-def documentation_changes(pairs: Sequence[Pair]) -> Iterator[Change]:
-    for old, new in pairs:
-        before, after = _notes(old), _notes(new)
-        for key in (key for key in after if key in before):
-            was, now = before[key], after[key]
-            is_deprecated = now.deprecated and not was.deprecated
-            if is_deprecated or _words(was) != _words(now):
-                yield Change(
-                    subject=new.name,
-                    path=key,
-                    message=(
-                        "It is now deprecated."
-                        if is_deprecated
-                        else "Its documentation changed."
-                    ),
-                    at=new.at,
-                    is_documentation=not is_deprecated,
-                )
-
-
-def _notes(definition: m.Definition) -> dict[str, m.Notes]:
-    node = (
-        definition.type
-        if isinstance(definition.type, m.Ref)
-        else static(definition.type)
-    )
-    fields = node.fields if isinstance(node, m.Object) else ()
-    return {each.key: each.notes for each in fields} | {"": definition.notes}
-
-
-def _words(notes: m.Notes) -> object:
-    values = json_key([list(notes.examples), list(notes.default)])
-    return notes.description, notes.deprecated, values

@@ -4,6 +4,7 @@ import difflib
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from wirepact import model as m
 from wirepact.breaking.changes import SOURCE, Change
@@ -29,20 +30,20 @@ def pair_types(old: m.Contract, new: m.Contract, are_copies: bool) -> Pairing:
             changes += [] if is_unnamed else [_renamed(before, after)]
     # A root that was named after its file may share that name with a definition.
     taken = {each for pair in pairs for each in pair if each.pointer == ()}
+    same = Sameness()
     for name, ours in old.definitions.items():
         theirs = new.definitions.get(name)
-        if (
-            theirs
-            and not (ours.inline and theirs.inline)
-            and not {ours, theirs} & taken
-        ):
-            pairs.append((ours, theirs))
+        if theirs and not {ours, theirs} & taken:
+            named = _is_named(ours) + _is_named(theirs)
+            # A derived name may be an unrelated definition's on the other side.
+            if named == 2 or (named and same(ours.type, theirs.type)):
+                pairs.append((ours, theirs))
     paired = {each for pair in pairs for each in pair}
     gone, come = (
-        [e for e in side.definitions.values() if not e.inline and e not in paired]
+        [e for e in side.definitions.values() if _is_named(e) and e not in paired]
         for side in (old, new)
     )
-    renamed = dict(_renamings(gone, come))
+    renamed = dict(_renamings(gone, come, same))
     for each in gone:
         changes.append(
             _renamed(each, renamed[each]) if each in renamed else _removed(each)
@@ -54,6 +55,11 @@ def pair_types(old: m.Contract, new: m.Contract, are_copies: bool) -> Pairing:
         if each not in successors
     ]
     return Pairing([*dict.fromkeys(pairs), *renamed.items()], changes)
+
+
+def _is_named(definition: m.Definition) -> bool:
+    """Whether the schema gives its name, in `$defs` or with `x-name`."""
+    return not definition.inline or bool(definition.declared_name)
 
 
 def _root(contract: m.Contract) -> m.Definition | None:
@@ -74,10 +80,9 @@ def _is_titled(contract: m.Contract) -> bool:
 
 
 def _renamings(
-    gone: Sequence[m.Definition], come: Sequence[m.Definition]
+    gone: Sequence[m.Definition], come: Sequence[m.Definition], same: Sameness
 ) -> Iterator[Pair]:
     """Each type that is spelled just as a new one is, with the likeliest of those."""
-    same = Sameness()
     waiting: dict[Hashable, dict[str, m.Definition]] = defaultdict(dict)
     for each in come:
         waiting[same.label(each.type)][each.name] = each
@@ -85,7 +90,7 @@ def _renamings(
         near = waiting[same.label(each.type)]
         twins = (name for name, other in near.items() if same(each.type, other.type))
         # A mass renaming keeps the order, so the first few hold the right one.
-        first = [name for name, _ in zip(twins, range(20), strict=False)]
+        first = list(islice(twins, 20))
         for name in difflib.get_close_matches(each.name, first, 1, 0):
             yield each, near.pop(name)
 

@@ -10,7 +10,7 @@ from wirepact.report import printable
 
 _BREAKING, _WAIVED = "Breaking", "Waived"
 _ORDERED, _COMPATIBLE, _DOCUMENTATION = (
-    "Safe in the rollout order",
+    "Safe under the stated assumptions",
     "Compatible",
     "Documentation",
 )

@@ -77,7 +77,7 @@ class OperationChanges:
     def _method(self, old: m.Method, new: m.Method) -> None:
         caller = _caller(new, self._new)
         if caller != _caller(old, self._old):
-            message = f"The {new.caller} now calls it, and the {old.caller} did."
+            message = f"The {caller} now calls it, and the {other(caller)} did."
             self._changed(new, "caller", message, _EVERYONE)
             return
         if old.kind != new.kind:

@@ -17,11 +17,17 @@ _EXPOSED: dict[Rollout, dict[str, Role]] = {
 
 
 def is_exposed(effect: Effect, rollout: Rollout) -> bool:
+    if effect.needs_undeclared_keys:
+        return False
     role = _EXPOSED.get(rollout, {}).get(effect.breaks)
     return role is None or not effect.writers or role in effect.writers
 
 
 def why_not_exposed(effect: Effect, rollout: Rollout) -> str:
+    if effect.needs_undeclared_keys:
+        return (
+            "Safe only if no writer sends undeclared keys; --exact makes it an error."
+        )
     writer = "the server writes" if "server" in effect.writers else "clients write"
     return f"Safe in a {rollout} rollout, since only {writer} it."
 

@@ -37,7 +37,7 @@ def _tally(verdicts: list[Verdict]) -> str:
         if finding.severity == "error"
     )
     who = ", ".join(f"{count:,} {breaks}" for breaks, count in counts.most_common())
-    first = f"{counted(len(breaking), 'breaking change')} ({who})"
+    first = f"{counted(len(breaking), 'breaking change')} (findings: {who})"
     others = counted(len(verdicts) - len(breaking), "other change")
     return f"{first if breaking else 'no breaking change'} and {others}"
 

@@ -59,7 +59,8 @@ def _on_one_value(nodes: Iterable[m.Type]) -> Iterator[m.Type]:
 
 
 def _is_silent(node: m.Object) -> bool:
-    return all(each.pattern is not None for each in node.extras)
+    """Whether it says nothing of other keys. `propertyNames` makes it a map."""
+    return not node.keys and all(each.pattern is not None for each in node.extras)
 
 
 def _whole(node: m.Type) -> m.Type:

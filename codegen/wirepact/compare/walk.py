@@ -44,7 +44,6 @@ class _Comparison:
         self._pairs = pairs
         self._search = Search()
         self._lists_users = mode != "mirror"
-        self._is_loosened = loosen is not unchanged
         self._ways = directions(self._search, mode, loosen)
         self._walk = Walk(pairs, self._search, self._ways, loosen)
         self._found: dict[Pair, list[tuple[Suspect, _Gaps]]] = defaultdict(list)
@@ -78,10 +77,10 @@ class _Comparison:
 
     def _outcome(self, pair: Pair, way: Direction, *also: m.Type) -> Outcome:
         own, accepted = pair[way.writer].type, way.accepted(pair[way.reader].type)
-        # A side accepts all that it sends, and the loosened form is the simpler to judge.
-        if self._is_loosened and not way.writer and not also:
-            if not self._search.ask(Goal((self._ways[1].accepted(own),), (accepted,))):
-                return None
+        # A side accepts all that it sends, and what it accepts is the simpler to judge.
+        superset = self._ways[way.reader].accepted(own)
+        if not also and not self._search.ask(Goal((superset,), (accepted,))):
+            return None
         return self._search.ask(Goal((*also, way.sent(own)), (accepted,)))
 
     def _gap(self, suspect: Suspect, way: Direction) -> Gap | None:
