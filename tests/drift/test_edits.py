@@ -120,6 +120,20 @@ def test_a_rewrite_is_no_finding(drift, tmp_path, name):
     assert (run.status, run.findings) == (0, [])
 
 
+@pytest.mark.parametrize(
+    "source",
+    [
+        '(typeof ALL)[number]; const ALL = [\n"paper", "audio", "film",\n"game"] as const',
+        'Row["as"]; interface Row {\n\nas: "paper" | "audio" | "film" | "game" }',
+    ],
+)
+def test_a_derived_type_is_reported_where_it_is_written(drift, tmp_path, source):
+    mirror = edited('"paper" | "audio" | "film"', source)
+    write_library(tmp_path, mirror)
+    (finding,) = drift("schema", "types.ts").findings
+    assert (finding["type"], finding["line"]) == ("Format", line_of(mirror, "game"))
+
+
 def test_a_witness_meets_the_refinements_that_typescript_lacks(drift, tmp_path):
     write_library(tmp_path, edited("pages?:", "pages:"))
     (finding,) = drift("schema", "types.ts").findings

@@ -31,7 +31,7 @@ TWO_KEYS = MAP | {"propertyNames": {"enum": ["a", "b"]}}
 PREFIXED = {"type": "object", "patternProperties": {"^x-": TEXT}}
 CONDITIONAL = TWO_TAGS | {"if": arm("b"), "then": {"required": ["v"]}}
 
-# The schema, the TypeScript, and the rule and path of the one finding, if it is drift.
+# The schema, the TypeScript, and the rule and path of the one finding, if it has one.
 # fmt: off
 CASES = {
     "TagSplit": (TWO_TAGS, '{ k: "a"; v?: string } | { k: "b"; v?: string }'),
@@ -62,6 +62,9 @@ CASES = {
     "AnyJson": ({}, "Json"),
     "DateInAnyJson": ({}, "Json | { at: Date }", "not-json", ""),
     "BooleanAdded": (TEXT, "string | boolean", "type-mismatch", ""),
+    "Source": ({"enum": ["a", "b"]}, '"a" | "b" | "c"', "literal-mismatch", ""),
+    "ReportedAtSource": ({"enum": ["a"]}, 'Exclude<Source, "b">'),
+    "DerivedAmiss": ({"enum": ["a", "c"]}, 'Exclude<Source, "a" | "b">', "literal-mismatch", ""),
     "SharedAlias": (record(a=TEXT, b=TEXT), "{ a: Id; b: Id }", "type-mismatch", "a"),
     "SharedGeneric": (record(a=record(v=TEXT), b=record(v=NUMBER)), "{ a: Box<string>; b: Box<number> }", "field-only-in-mirror", "a.extra"),
 }

@@ -1,7 +1,6 @@
 """Compare one schema with one mirror, both already read."""
 
-from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,6 +8,7 @@ from wirepact import model as m
 from wirepact.compare import Difference, compare
 from wirepact.drift.constants import changed, constant_findings, shown
 from wirepact.drift.one_sided import one_sided_types
+from wirepact.drift.repeats import by_declaration
 from wirepact.drift.selection import Matching, Selection
 from wirepact.drift.wording import finding_for
 from wirepact.emit.typescript.stating import stated
@@ -41,7 +41,7 @@ def check_mirror(
     findings = [
         *constant_findings(constants, entry),
         *one_sided_types(schema, types, entry),
-        *(finding_for(*each) for each in _by_declaration(differences)),
+        *(finding_for(*each) for each in by_declaration(differences)),
     ]
     return Comparison(
         sorted(findings, key=lambda each: (each.file, each.line)),
@@ -54,31 +54,3 @@ def _follows_from(new_values: set[tuple[str, str]], difference: Difference) -> b
     """A field of type `typeof VERSION` changes with the constant, which is reported."""
     texts = (difference.left.text, difference.right.text)
     return difference.cause == "literal" and texts in new_values
-
-
-def _by_declaration(differences: list[Difference]) -> Iterator[list[Difference]]:
-    """Those that one piece of the mirror causes, with the one nearest to it first.
-
-    An alias, a generic or a mapped type may stand where the schema repeats itself.
-    """
-    groups: dict[Hashable, list[Difference]] = defaultdict(list)
-    for each in differences:
-        ours, theirs = each.left.text, each.right.text
-        said = (each.path.rpartition(".")[2], bool(ours))
-        # Each piece of syntax has one Location object, though many may share a line.
-        place = id(each.right.at) if each.right.at.line else id(each)
-        groups[
-            place, each.cause, said if each.cause == "field" else (ours, theirs)
-        ].append(each)
-    return (sorted(group, key=_distance) for group in groups.values())
-
-
-def _distance(difference: Difference) -> tuple[bool, bool, int, int]:
-    at, holder = difference.right.at, difference.right.definition.at
-    is_outside = at.file != holder.file or at.line < holder.line
-    return (
-        difference.unproven,
-        is_outside,
-        abs(at.line - holder.line),
-        len(difference.path),
-    )

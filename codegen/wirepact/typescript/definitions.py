@@ -40,6 +40,9 @@ class Definitions:
             self.unfilled.append((definition, declaration, declaration))
         return definition
 
+    def known(self, declaration: Node | None) -> m.Definition | None:
+        return self._of_declaration.get(declaration) if declaration else None
+
     def inner(self, spelling: str, node: Node) -> m.Definition:
         definition = self._new(spelling, node)
         definition.inline = True

@@ -15,6 +15,7 @@ from wirepact.shapes import json_key
 from wirepact.typescript.comments import notes_of
 from wirepact.typescript.definitions import Definitions
 from wirepact.typescript.exports import Export
+from wirepact.typescript.origins import indexed_member, queried_variable, strings_in
 from wirepact.typescript.protocol import ElementFlag, Type, TypeFlag
 from wirepact.typescript.survey import (
     Behaviour,
@@ -50,6 +51,9 @@ def lower_exports(
     lowering = _Lowering(survey, definitions, data.values())
     for definition, node, declaration in definitions.unfilled:
         definition.type = lowering.declared(node, declaration)
+        arguments = (node.part("type") or node).listed("arguments")
+        sources = (definitions.known(survey.reach.names.get(e)) for e in arguments)
+        definition.merged = tuple(filter(None, sources))
     return definitions.exported
 
 
@@ -158,7 +162,24 @@ class _Lowering:
         # The checker's replies spoil a lone surrogate, which the syntax keeps.
         if node.kind == Kind.LITERAL_TYPE and type.flags & TypeFlag.STRING_LITERAL:
             return m.Enum((node.children()[0].text,), at=node.at)
-        return self._unnamed(self._survey.arms(type).types, node, node)
+        arms = self._survey.arms(type)
+        member = indexed_member(node, self._survey.reach.names)
+        if (origin := member and member.part("type")) and self._fits(
+            origin, arms.identity
+        ):
+            return self._written(origin)
+        return self._listed(arms.types, node) or self._unnamed(arms.types, node, node)
+
+    def _listed(self, arms: list[Type], node: Node) -> m.Type | None:
+        """Strings that a variable lists, each at its line there."""
+        if len(arms) < 2 or not all(e.flags & TypeFlag.STRING_LITERAL for e in arms):
+            return None
+        variable = queried_variable(node, self._survey.reach.variables)
+        places = strings_in(variable) if variable else {}
+        if not variable or not all(each.value in places for each in arms):
+            return None
+        values = sorted((each.value for each in arms), key=lambda v: places[v].pos)
+        return _union([m.Enum((v,), at=places[v].at) for v in values], variable)
 
     def _lists_every_member(self, enum: Node) -> bool:
         members = [self._types[each] for each in enum.listed("members")]

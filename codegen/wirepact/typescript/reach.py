@@ -9,6 +9,7 @@ from typing import NoReturn
 
 from wirepact.errors import WirepactError
 from wirepact.typescript.exports import type_declarations
+from wirepact.typescript.origins import indexed_member
 from wirepact.typescript.program import Program
 from wirepact.typescript.protocol import Type
 from wirepact.typescript.syntax import TYPE_KINDS, Kind, Node
@@ -49,6 +50,8 @@ class Reach:
         """The type at each type node, enum member and declaration of a named type."""
         self.names: dict[Node, Node] = {}
         """From a reference to the first declaration of the closed type that it names."""
+        self.variables: dict[Node, Node] = {}
+        """From a `typeof` to the variable that it names."""
 
     def extend(self, declarations: Iterable[Node]) -> None:
         """Take in these, and all that they name, but no member of an interface.
@@ -81,14 +84,19 @@ class Reach:
         for node, target in zip(
             known, program.targets(list(known.values())), strict=True
         ):
-            further += (
+            followed = [
                 n for n in program.nodes(target.declarations) if n.kind in _FOLLOWED
-            )
+            ]
+            further += followed
+            for each in followed if node.kind == Kind.TYPE_QUERY else ():
+                if each.kind == Kind.VARIABLE:
+                    self.variables[node] = each
             if node.kind in (Kind.TYPE_REFERENCE, Kind.IMPORT_TYPE):
                 declared = type_declarations(program, target)
                 if declared and not declared[0].part("parameters"):
                     self.names[node] = declared[0]
-        return further
+        members = (indexed_member(node, self.names) for node in nodes)
+        return further + list(filter(None, members))
 
     def require_well_formed(self) -> None:
         require_well_formed(self._program, self._seen)

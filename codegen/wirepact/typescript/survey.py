@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
+from wirepact.typescript.origins import indexed_member
 from wirepact.typescript.program import Program
 from wirepact.typescript.protocol import Symbol, SymbolFlag, Type, TypeFlag
 from wirepact.typescript.reach import Reach
@@ -143,6 +144,8 @@ class Survey:
                 for n in clause.children()
                 if n in self.reach.names
             )
+            if member := indexed_member(node, self.reach.names):
+                stack += filter(None, [member.part("type")])
             if node.kind in _TRANSPARENT:
                 stack += node.children()
         return visits
