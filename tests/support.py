@@ -5,7 +5,7 @@ from pathlib import Path
 
 from wirepact.bindings.importing import import_package
 from wirepact.emit.python import emit_python
-from wirepact.runtime._runtime import json_key
+from wirepact.runtime._json import json_key
 from wirepact.schema.load import load_contract
 
 ROOT = Path(__file__).parent.parent

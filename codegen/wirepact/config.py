@@ -3,6 +3,7 @@
 import difflib
 import keyword
 import re
+import sys
 import tomllib
 from dataclasses import dataclass
 from pathlib import Path
@@ -120,6 +121,11 @@ def is_package_name(name: str) -> bool:
     return name.isascii() and name.isidentifier() and not keyword.iskeyword(name)
 
 
+def hides_a_module(package: str) -> bool:
+    """Whether a top-level package would clash with a module that Python already has."""
+    return package in sys.stdlib_module_names or package == "msgspec"
+
+
 def package_name(contract: str) -> str:
     """The Python package of a contract."""
     return contract.replace("-", "_")
@@ -148,6 +154,13 @@ def read_config(path: Path) -> Config:
                 "Use ASCII letters, digits and underscores, and no keyword.",
                 name,
             )
+    if hides_a_module(package := config.settings.python.package):
+        raise config.error(
+            f"A package named {package} would hide Python's own.",
+            "Rename it.",
+            "python",
+            "package",
+        )
     if len({package.lower() for package in names.values()}) < len(names):
         raise config.error(
             "Two contracts would get one Python package.", "Rename one.", "contracts"

@@ -60,13 +60,21 @@ def read_json(path: Path) -> JsonFile:
     except json.JSONDecodeError as error:
         raise WirepactError(
             f"This is not JSON: {error.msg.lower()} (column {error.colno}).",
-            remedy="Look for a missing or extra comma, quote or bracket.",
+            remedy=_remedy(text[error.pos :] if text.strip() else None),
             file=path,
             line=error.lineno,
         ) from None
     except (RecursionError, ValueError):
         contents = None  # Too deep, or too long a number: the scan says where.
     return JsonFile(path, contents, member_lines(text, path))
+
+
+def _remedy(rest: str | None) -> str:
+    if rest is None:
+        return "The file is empty: fill it in, or remove it."
+    if rest.startswith(("//", "/*")):
+        return "JSON has no comments. In a schema, use `$comment`."
+    return "Look for a missing or extra comma, quote or bracket."
 
 
 def member_lines(text: str, path: Path) -> dict[Pointer, int]:

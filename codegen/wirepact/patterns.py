@@ -40,7 +40,7 @@ class _NoEquivalent(Exception):
 def _is_valid(pattern: str) -> bool:
     import regress
 
-    from wirepact.runtime._runtime import hide_surrogates
+    from wirepact.runtime._json import hide_surrogates
 
     try:
         regress.Regex(hide_surrogates(pattern), "u")
@@ -59,7 +59,8 @@ def to_unicode_mode(pattern: str) -> str:
     if _is_valid(pattern):
         return pattern
     mended = "".join(map(_mend, _TOKEN.findall(pattern)))
-    if not _is_valid(mended):
+    # These mean a class and a count in other dialects, but plain text in this one.
+    if not _is_valid(mended) or re.search(r"\[:[a-z]+:\]|(?<!\\)\{,\d+\}", pattern):
         raise ValueError(pattern)
     return mended
 

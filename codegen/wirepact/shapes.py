@@ -5,7 +5,7 @@ from functools import cache
 from typing import Literal, TypeAlias
 
 from wirepact import model as m
-from wirepact.runtime._runtime import json_key as json_key
+from wirepact.runtime._json import json_key as json_key
 
 Kind: TypeAlias = Literal["null", "boolean", "number", "string", "array", "object"]
 KINDS: tuple[Kind, ...] = ("object", "array", "string", "number", "boolean", "null")

@@ -143,3 +143,10 @@ def test_a_large_message_leaves_the_collector_as_it_was(was_enabled, tmp_path):
         assert gc.isenabled() == was_enabled
     finally:
         gc.enable()
+
+
+def test_an_integer_with_an_exponent_keeps_its_digits(tmp_path):
+    schema = {"type": "integer", "maximum": 1e23}
+    codec = python_package(tmp_path, {"wei.schema.json": schema}).codecs.Wei
+    assert codec.encode(codec.decode("1e+23")) in (b"1e23", b"1e+23")
+    assert codec.encode(codec.decode("1e3")) == b"1000"

@@ -3,6 +3,7 @@
 import pytest
 
 from support import write_files
+from wirepact.errors import WirepactError
 from wirepact.schema.load import load_contract
 
 
@@ -28,6 +29,10 @@ from wirepact.schema.load import load_contract
         ('"dependencies": {}', ["dependentRequired"]),
         ('"nullable": true', ['"null"']),
         ('"pattern": "("', ["ECMAScript"]),
+        ('"pattern": "^[[:alpha:]]$"', ["ECMAScript"]),
+        ('"pattern": "a{,3}"', ["{0,3}"]),
+        ("// a note", ["$comment"]),
+        ('"examples": "3.15"', ["in `examples`"]),
         ('"x-export": {"const": "A"}', ["no `const`"]),
         ('"const": 1, "x-export": {"const": "a b"}', ["cannot name"]),
         ('"const": ' + "[" * 5000 + "]" * 5000, ["limit of 200"]),
@@ -63,7 +68,7 @@ def test_an_unknown_keyword_is_a_warning(wirepact, tmp_path):
         "json",
     )
     assert run.status == 0
-    assert [(f["rule"], f["line"]) for f in run.findings] == [("unknown-keyword", 3)]
+    assert [(f["rule"], f["line"]) for f in run.findings] == [("ignored-keyword", 3)]
 
 
 def test_a_uri_maps_to_a_local_file(tmp_path):
@@ -104,3 +109,30 @@ def test_a_bad_configuration(wirepact, tmp_path, text, line, words):
     run = wirepact("generate", "--config", tmp_path / "wirepact.toml")
     assert run.status == 2
     assert f"wirepact.toml:{line}:" in run.err and words in run.err, run.err
+
+
+SEVEN = {"$schema": "http://json-schema.org/draft-07/schema#"}
+
+
+@pytest.mark.parametrize(
+    ("schema", "word"),
+    [
+        (SEVEN | {"items": {"$ref": "#", "maximum": 3}}, "maximum"),
+        (SEVEN | {"items": {}, "additionalItems": False}, "additionalItems"),
+        ({"then": False}, "then"),
+        ({"type": ["array", "integer"], "minimum": 1, "minLength": 1}, "minLength"),
+    ],
+)
+def test_a_keyword_that_checks_nothing_is_a_warning(tmp_path, schema, word):
+    ((_, text),) = load_contract(
+        write_files(tmp_path, {"a.schema.json": schema})
+    ).warnings
+    assert f"`{word}`" in text
+
+
+def test_sample_data_is_skipped_but_a_misnamed_operations_file_is_not(tmp_path):
+    feature = {"type": "Feature", "properties": {"name": "x"}}
+    write_files(tmp_path, {"a.schema.json": {}, "sample.json": feature})
+    assert list(load_contract(tmp_path).definitions) == ["A"]
+    with pytest.raises(WirepactError, match=r"Name it operations\.json"):
+        load_contract(write_files(tmp_path, {"operation.json": {"methods": {}}}))

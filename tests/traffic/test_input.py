@@ -152,6 +152,7 @@ WATCH = {"method": "POST", "path": "/orders/watch", "status": 200}
         (WATCH | {"stream": f"data: {BAD}\n\n"}, ["invalid-message"], []),
         (WATCH | {"stream": "data: {"}, [], ["cut-short"]),
         (WATCH, ["bad-exchange"], []),
+        (PLACE | {"stream": "data: 1"}, [], ["undeclared-payload"]),
     ],
 )
 def test_http_exchanges(validate, shop, exchange, errors, warnings):
@@ -177,7 +178,7 @@ def test_routes_never_exercised_are_named(validate, shop):
     ids=["line", "event", "document"],
 )
 def test_an_overlong_message_is_skipped(validate, shop, monkeypatch, text, errors):
-    runtime = import_module("._runtime", import_bindings(shop).__name__)
+    runtime = import_module("._json", import_bindings(shop).__name__)
     monkeypatch.setattr(runtime, "MAX_MESSAGE_BYTES", 100)
     assert validate(shop, text, *SHAPE).errors == errors
 

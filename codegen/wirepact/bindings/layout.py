@@ -84,7 +84,7 @@ def _bindings(output: Output, texts: dict[str, str], parts: list[Rendered]) -> B
         files[path] = f"{comment} {stamp(path)}\n{text}".encode()
     warnings = [
         Finding(
-            rule="unknown-keyword",
+            rule="ignored-keyword",
             severity="warning",
             message=text,
             file=file,

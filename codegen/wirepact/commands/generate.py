@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from wirepact.bindings.layout import Bindings, project_bindings, schema_bindings
-from wirepact.config import find_config, is_package_name
+from wirepact.config import find_config, hides_a_module, is_package_name
 from wirepact.errors import WirepactError
 from wirepact.project import references_for
 from wirepact.report import Report, add_format_argument, counted, short_path
@@ -61,6 +61,11 @@ def _bindings(arguments: argparse.Namespace) -> Bindings:
         raise WirepactError(
             f"{arguments.package!r} cannot name a Python package.",
             remedy="Use ASCII letters, digits and underscores, and no keyword.",
+        )
+    if hides_a_module(arguments.package):
+        raise WirepactError(
+            f"A package named {arguments.package} would hide Python's own.",
+            remedy="Choose another name.",
         )
     references = references_for(arguments.config)
     return schema_bindings(

@@ -42,7 +42,11 @@ def run(arguments: argparse.Namespace) -> int:
     from wirepact.traffic.rulebook import Rulebook, load_rulebook
 
     for name in arguments.files:
-        if name != _STANDARD_INPUT and (Path(name).is_dir() or not Path(name).exists()):
+        if name != _STANDARD_INPUT and Path(name).is_dir():
+            raise WirepactError(
+                "This is a folder.", remedy="Name its files.", file=name
+            )
+        if name != _STANDARD_INPUT and not Path(name).exists():
             raise WirepactError(
                 "There is no such file.", remedy="Check the path.", file=name
             )

@@ -160,7 +160,7 @@ def python_operations(contract: m.Contract) -> str | None:
         "from typing import Any, Final, Generic, TypeVar",
         "",
         *["from . import codecs"] * uses_codecs,
-        *source.import_from("._runtime", runtime | {"Codec"}),
+        *source.import_from("._codec", runtime | {"Codec"}),
         "",
         '_Params = TypeVar("_Params")',
         '_Result = TypeVar("_Result")',

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from wirepact.bindings import project_bindings
 from wirepact.config import Config, package_name
@@ -52,7 +52,7 @@ def build(config: Config, against: str | None, if_shallow: Severity) -> Build:
     identity = read_identity(config)
     bindings = project_bindings(config)
     if stale := bindings.stale_findings():
-        return Build(stale)
+        return Build([replace(each, detail="") for each in stale])
     contracts = load_contracts(config)
     history = check_history(config, contracts, against, if_shallow)
     if any(each.severity == "error" for each in history.findings):

@@ -10,6 +10,7 @@ from flit_core import buildapi  # type: ignore[import-untyped]
 from flit_core.config import ConfigError  # type: ignore[import-untyped]
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
+from packaging.version import Version
 
 from wirepact.config import Config
 from wirepact.release.identity import Identity
@@ -43,7 +44,7 @@ def python_archives(
 def _pyproject(config: Config, identity: Identity, imports: Collection[str]) -> bytes:
     project = {
         "name": identity.distribution,
-        "version": identity.version,
+        "version": str(Version(identity.version)),
         "description": identity.summary,
         "readme": "README.md",
         "license": config.settings.license,

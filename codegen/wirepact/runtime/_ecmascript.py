@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import regress
 
-from ._runtime import hide_surrogates
+from ._json import hide_surrogates
 
 
 def ecmascript(pattern: str) -> Callable[[str], object]:

@@ -7,7 +7,8 @@ from typing import Any
 
 import jsonschema_rs
 
-from ._runtime import ContractError, check_size, describe, hide_surrogates
+from ._errors import ContractError, describe
+from ._json import check_size, hide_surrogates
 
 _HIDDEN = re.compile("[\U0010f800-\U0010ffff]")
 

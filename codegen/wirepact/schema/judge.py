@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from wirepact import model as m
-from wirepact.runtime._runtime import fits
+from wirepact.runtime._errors import fits
 from wirepact.schema.dump import to_schema
 
 

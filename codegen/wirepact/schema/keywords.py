@@ -32,7 +32,8 @@ BY_KIND = {
         " minProperties maxProperties unevaluatedProperties"
     ),
 }
-OF_ONE_KIND = frozenset[str]().union(*BY_KIND.values())
+KIND_OF = {word: kind for kind, words in BY_KIND.items() for word in words}
+OF_ONE_KIND = frozenset(KIND_OF)
 # The assertions that a schema makes itself, rather than through other schemas' types.
 OWN = OF_ONE_KIND | _words(
     "type enum const not if then else dependentRequired dependentSchemas x-max-bytes"

@@ -9,14 +9,16 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 
 from wirepact import model as m
-from wirepact import names, patterns, shapes
+from wirepact import names, shapes
 from wirepact.schema import keywords, naming
 from wirepact.schema.conjunctions import Conjunction, Conjunctions, Part
 from wirepact.schema.graph import Schema, self_contained
+from wirepact.schema.leftovers import Leftovers
+from wirepact.schema.limits import at_least, at_most, number_of, string_of, type_of
 from wirepact.schema.naming import Hint
 from wirepact.schema.unevaluated import restated
 
@@ -24,14 +26,6 @@ from wirepact.schema.unevaluated import restated
 # stay conditions, which accept the same values under a wider static type.
 _MOST_ARMS = 64
 _SPARE_MERGES = 300
-
-_EVALUATING_KEYS = (
-    "properties",
-    "patternProperties",
-    "additionalProperties",
-    "unevaluatedProperties",
-)
-_EVALUATING_ITEMS = ("prefixItems", "items", "contains", "unevaluatedItems")
 
 
 @dataclass
@@ -41,23 +35,6 @@ class _Slot:
     hint: Hint
     type: m.Type | None = None
     definition: m.Definition | None = None
-
-
-@dataclass
-class _Rest:
-    """A rule for the keys that one schema does not name."""
-
-    schema: Schema
-    spared: Mapping[str, object] = field(default_factory=dict)
-    pattern: str | None = None
-    unless: tuple[str, ...] = ()
-
-    def takes(self, key: str) -> bool:
-        return (
-            key not in self.spared
-            and (self.pattern is None or patterns.matches(self.pattern, key))
-            and not any(patterns.matches(each, key) for each in self.unless)
-        )
 
 
 def notes_of(schemas: list[Schema]) -> m.Notes:
@@ -76,6 +53,7 @@ class Lowering:
         self.hints: dict[m.Definition, Hint] = {}  # Of the inner parts that it names.
         self._named = named
         self._conjunctions = Conjunctions()
+        self._leftovers = Leftovers(self._conjunctions)
         self._started: set[m.Definition] = set()
         self._slots: dict[tuple[frozenset[Part], m.Definition], _Slot] = {}
         # The types that each named type takes inner parts from, names and all.
@@ -228,10 +206,8 @@ class Lowering:
         return _union(results, choice, at)
 
     def _literals(self, whole: Conjunction, hint: Hint, at: m.Location) -> m.Type:
-        values = [
-            each for each in whole.literals or () if _type_of(each) in whole.types
-        ]
-        values = [int(each) if _type_of(each) == "integer" else each for each in values]
+        values = [each for each in whole.literals or () if type_of(each) in whole.types]
+        values = [int(each) if type_of(each) == "integer" else each for each in values]
         if not values:
             return m.Nothing(at=at)
         result = m.Null(at=at) if values == [None] else m.Enum(tuple(values), at=at)
@@ -251,9 +227,9 @@ class Lowering:
         if "array" in types:
             arms.append(self._array(whole, hint, at))
         if "string" in types:
-            arms.append(_string(whole, at))
+            arms.append(string_of(whole, at))
         if "integer" in types:
-            arms.append(_number(whole, at))
+            arms.append(number_of(whole, at))
         if "boolean" in types:
             arms.append(m.Boolean(at=at))
         if "null" in types:
@@ -267,7 +243,9 @@ class Lowering:
         return m.Union(tuple(arms), at=at)
 
     def _object(self, whole: Conjunction, hint: Hint, at: m.Location) -> m.Object:
-        rests = [rest for schema in whole.own for rest in self._key_rules(schema)]
+        rests = [
+            rest for schema in whole.own for rest in self._leftovers.key_rules(schema)
+        ]
         declared: dict[str, list[Schema]] = {}
         for properties in whole.values("properties"):
             for key, schema in properties.items():
@@ -305,61 +283,17 @@ class Lowering:
             _reusing(fields, bases),
             tuple(extras),
             keys=self._lower(keys, hint.then("Key")) if keys else None,
-            min_properties=_at_least(whole, "minProperties"),
-            max_properties=_at_most(whole, "maxProperties"),
+            min_properties=at_least(whole, "minProperties"),
+            max_properties=at_most(whole, "maxProperties"),
             bases=tuple(each for each in bases if _has_fields(each.definition.type)),
             at=at,
         )
 
-    def _key_rules(self, schema: Schema) -> list[_Rest]:
-        words = schema.words
-        keyed = words.get("patternProperties", {})
-        rules = [_Rest(each, pattern=pattern) for pattern, each in keyed.items()]
-        if rest := words.get("additionalProperties"):
-            rules.append(_Rest(rest, words.get("properties", {}), unless=tuple(keyed)))
-        elif seen := self._evaluators(schema, _EVALUATING_KEYS):
-            spared = {k: None for s in seen for k in s.words.get("properties", ())}
-            unless = {
-                p: None for s in seen for p in s.words.get("patternProperties", ())
-            }
-            rules.append(
-                _Rest(words["unevaluatedProperties"], spared, None, tuple(unless))
-            )
-        return rules
-
-    def _evaluators(
-        self, schema: Schema, words: tuple[str, ...]
-    ) -> list[Schema] | None:
-        """The schemas that decide what is left for an `unevaluated*` keyword.
-
-        Empty where nothing is left to check, and None where the value decides.
-        """
-        keyword = words[-1]
-        if keyword not in schema.words:
-            return []
-        takes_all = "items" if keyword == "unevaluatedItems" else "additionalProperties"
-        members = self._conjunctions.of(schema).members
-        if any(
-            takes_all in s.words or (keyword in s.words and s is not schema)
-            for s in members
-        ):
-            return []
-        seen = self._conjunctions.always_evaluating(schema, words)
-        if seen is None or any(
-            "contains" in s.words and "contains" in words for s in seen
-        ):
-            return None if self._conjunctions.of(schema.words[keyword]).parts else []
-        return seen
-
     def _array(self, whole: Conjunction, hint: Hint, at: m.Location) -> m.Array:
         prefixes = whole.values("prefixItems")
-        rests: list[tuple[int, Schema]] = []  # Each with the index where it starts.
-        for schema in whole.own:
-            if rest := schema.words.get("items"):
-                rests.append((len(schema.words.get("prefixItems", ())), rest))
-            elif seen := self._evaluators(schema, _EVALUATING_ITEMS):
-                start = max(len(each.words.get("prefixItems", ())) for each in seen)
-                rests.append((start, schema.words["unevaluatedItems"]))
+        rests = [
+            rule for schema in whole.own if (rule := self._leftovers.item_rule(schema))
+        ]
         prefix = [
             self._lower(
                 [rest for start, rest in rests if start <= index]
@@ -380,8 +314,8 @@ class Lowering:
         return m.Array(
             self._lower([rest for _, rest in rests], hint.then("Item")),
             tuple(prefix),
-            _at_least(whole, "minItems"),
-            _at_most(whole, "maxItems"),
+            at_least(whole, "minItems"),
+            at_most(whole, "maxItems"),
             unique=any(whole.values("uniqueItems")),
             contains=tuple(contains),
             at=at,
@@ -410,13 +344,13 @@ class Lowering:
                 )
         if "x-max-bytes" in words:
             found.append(m.MaxBytes(words["x-max-bytes"], at=at("x-max-bytes")))
-        for evaluating in (_EVALUATING_KEYS, _EVALUATING_ITEMS):
-            if self._evaluators(schema, evaluating) is None:
-                if schema not in self._opaque:
-                    plain, place = self_contained(schema), at(evaluating[-1])
-                    node = m.Opaque(plain, m.Definition(""), at=place)
-                    self._opaque[schema] = node, hint
-                return [*found, self._opaque[schema][0]]
+        if keyword := self._leftovers.left_to_the_value(schema):
+            if schema not in self._opaque:
+                node = m.Opaque(
+                    self_contained(schema), m.Definition(""), at=at(keyword)
+                )
+                self._opaque[schema] = node, hint
+            found.append(self._opaque[schema][0])
         return found
 
     def restate_opaque_checks(self) -> None:
@@ -463,40 +397,4 @@ def _has_fields(node: m.Type) -> bool:
 def _having(keys: list[str], at: m.Location) -> m.Object:
     return m.Object(
         tuple(m.Field(key, m.Anything(), True, at=at) for key in keys), at=at
-    )
-
-
-def _type_of(value: m.Json) -> str:
-    kind = shapes.kind_of(value)
-    return "integer" if kind == "number" and value == int(value) else kind
-
-
-def _at_least(whole: Conjunction, word: str) -> int:
-    return int(max(whole.values(word), default=0))
-
-
-def _at_most(whole: Conjunction, word: str) -> int | None:
-    return min(map(int, whole.values(word)), default=None)
-
-
-def _string(whole: Conjunction, at: m.Location) -> m.String:
-    formats = [each.place.members.get("format") for each in whole.own]
-    return m.String(
-        _at_least(whole, "minLength"),
-        _at_most(whole, "maxLength"),
-        tuple(dict.fromkeys(whole.values("pattern"))),
-        format=next(filter(None, formats), None),
-        at=at,
-    )
-
-
-def _number(whole: Conjunction, at: m.Location) -> m.Number:
-    return m.Number(
-        integer="number" not in whole.types,
-        minimum=max(whole.values("minimum"), default=None),
-        maximum=min(whole.values("maximum"), default=None),
-        exclusive_minimum=max(whole.values("exclusiveMinimum"), default=None),
-        exclusive_maximum=min(whole.values("exclusiveMaximum"), default=None),
-        multiple_of=tuple(dict.fromkeys(whole.values("multipleOf"))),
-        at=at,
     )

@@ -16,7 +16,15 @@ def first_fault(contents: Json, draft: keywords.Draft) -> tuple[Pointer, str] | 
 
             checker = validator_for(part)
             if error := best_match(checker(checker.META_SCHEMA).iter_errors(part)):
-                return (*pointer, *error.absolute_path), error.message[:300]
+                place = (*pointer, *error.absolute_path)
+                word = next((e for e in place[::-1] if isinstance(e, str)), "")
+                if word == "type":
+                    types = "object, array, string, number, integer, boolean or null"
+                    return (
+                        place,
+                        f"in `type`, {error.instance!r:.60} is none of {types}",
+                    )
+                return place, f"in `{word}`, " * bool(word) + error.message[:300]
     return None
 
 

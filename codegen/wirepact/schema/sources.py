@@ -4,21 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cache
 from pathlib import Path
 from urllib.parse import urldefrag, urljoin
 
-from wirepact import patterns
 from wirepact.errors import WirepactError
 from wirepact.jsonfiles import JsonFile, Pointer, json_files, read_json
 from wirepact.model import Json, Location
 from wirepact.schema import keywords
 from wirepact.schema.keywords import Draft
 from wirepact.schema.metaschema import first_fault
+from wirepact.schema.vetting import vet
 
 OPERATIONS_FILE = "operations.json"
-
-_likely_meant = cache(keywords.likely_meant)
 
 
 @dataclass(eq=False)
@@ -71,9 +68,15 @@ def own_sources(path: Path) -> list[Source]:
         return _unbundle(file) or [Source(file, (), file.contents, path.name, True)]
     sources = []
     for each in json_files(path):
-        if each.name != OPERATIONS_FILE and _is_schema(file := read_json(each)):
+        if each.name == OPERATIONS_FILE:
+            continue
+        if _is_schema(file := read_json(each)):
             relative = each.relative_to(path).as_posix()
             sources.append(Source(file, (), file.contents, relative, True))
+        elif each.name.lower() in (OPERATIONS_FILE, "operation.json"):
+            raise file.error(
+                (), "This file would be skipped.", f"Name it {OPERATIONS_FILE}."
+            )
     if not sources:
         raise WirepactError(
             "The folder holds no schema.",
@@ -93,6 +96,9 @@ def _is_schema(file: JsonFile) -> bool:
     marks = keywords.ASSERTIONS.union(keywords.DEFINITIONS) - {"type", "items"}
     kinds = ("object", "array", "string", "number", "integer", "boolean", "null")
     declared = members.get("type")
+    if isinstance(declared, str) and declared.lower() not in kinds:
+        # Data such as GeoJSON has a `type` and `properties` of its own.
+        marks -= {"properties"}
     return not marks.isdisjoint(members) or any(
         each in kinds
         for each in (declared if isinstance(declared, list) else [declared])
@@ -155,6 +161,8 @@ class Reader:
         _choose_draft(place)
         if fault := first_fault(contents, place.draft):
             remedy = f"Correct it by JSON Schema {place.draft.name}."
+            if not source.file.path.name.endswith(".schema.json"):
+                remedy += " If the file is sample data, keep it outside the contract."
             raise place.error(
                 fault[0], f"This is not a valid schema: {fault[1]}.", remedy
             )
@@ -168,10 +176,7 @@ class Reader:
         _choose_draft(place)
         if identifier := place.draft.specification.id_of(place.contents):
             place.base = urldefrag(join(place.base, identifier)).url
-        for word in place.members:
-            if word not in place.draft.keywords:
-                self._judge_unknown(place, word)
-        _check_values(place)
+        self.warnings += vet(place)
         for steps, contents in _subschemas(place.members):
             pointer = place.pointer + steps
             below = Place(
@@ -179,22 +184,6 @@ class Reader:
             )
             place.below[steps] = below
             self._walk(below)
-
-    def _judge_unknown(self, place: Place, word: str) -> None:
-        if remedy := place.draft.refused.get(word):
-            if not place.source.is_own and place.base.startswith(
-                "https://json-schema.org/"
-            ):
-                return
-            cause = f"`{word}` has no effect in JSON Schema {place.draft.name}."
-            raise place.error((word,), cause, remedy)
-        cause = f"`{word}` is not a JSON Schema keyword."
-        if meant := _likely_meant(word, place.draft):
-            remedy = f"Did you mean `{meant}`? Start a note of your own with `x-`."
-            raise place.error((word,), cause, remedy)
-        if not word.startswith("x-"):
-            advice = "It checks nothing. Start it with `x-` if it is only a note."
-            self.warnings.append((place.at(word), f"{cause} {advice}"))
 
 
 def _subschemas(members: dict[str, Json]) -> Iterator[tuple[Pointer, Json]]:
@@ -218,29 +207,3 @@ def _choose_draft(place: Place) -> None:
                 f'Use 2020-12 ("{keywords.CURRENT.uri}") or draft-07.',
             )
         place.draft = draft
-
-
-def _check_values(place: Place) -> None:
-    members = place.members
-    written: list[tuple[Pointer, str]] = [
-        (("patternProperties", each), each)
-        for each in members.get("patternProperties", ())
-    ]
-    if "pattern" in members:
-        written.append((("pattern",), members["pattern"]))
-    for steps, pattern in written:
-        try:
-            patterns.to_unicode_mode(pattern)
-        except ValueError:
-            raise place.error(
-                steps,
-                f"`{pattern}` is not an ECMAScript regular expression.",
-                "Check its brackets and escapes, and write `^` and `$` for the ends.",
-            ) from None
-    limit = members.get("x-max-bytes", 0)
-    if type(limit) is not int or limit < 0:
-        raise place.error(
-            ("x-max-bytes",), "`x-max-bytes` is not a count.", "Give a whole number."
-        )
-    if not isinstance(members.get("x-name", ""), str):
-        raise place.error(("x-name",), "`x-name` is not text.", "Give the type's name.")

@@ -115,11 +115,21 @@ class Exchanges:
             text = record.stream.removeprefix("\ufeff").encode(errors="surrogatepass")
             lines = re.sub(rb"\r\n?", b"\n", text).splitlines(keepends=True)
             stream.check(enumerate(lines, 1), exchange)
+        elif record.stream and status in route.answers:
+            self._unchecked("stream")
+
+    def _unchecked(self, key: str) -> None:
+        message = f"The contract gives no type for this `{key}`, so it was not checked."
+        self._log.add("undeclared-payload", message, severity="warning")
 
     def _check_part(
         self, check: Check, definition: m.Definition | None, record: _Record, key: str
     ) -> tuple[str | int, ...] | None:
-        if (value := getattr(record, key)) is not msgspec.UNSET or not definition:
+        value = getattr(record, key)
+        # A failure often explains itself in a body that the contract leaves open.
+        if value and not definition and (key == "body" or record.status < 400):
+            self._unchecked(key)
+        if value is not msgspec.UNSET or not definition:
             return check(value)
         message = f"In the exchange, expected a `{key}`, found nothing."
         self._log.add("invalid-message", message, type=definition)

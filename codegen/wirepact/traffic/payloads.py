@@ -24,7 +24,7 @@ class Codecs:
     """The generated package, as the checkers use it."""
 
     def __init__(self, contract: m.Contract, package: ModuleType) -> None:
-        runtime = import_module("._runtime", package.__name__)
+        runtime = import_module("._json", package.__name__)
         self.contract = contract
         self.parse: Callable[[bytes], m.Json] = runtime.parse
         self.max_bytes: int = runtime.MAX_MESSAGE_BYTES

@@ -24,7 +24,7 @@ def emit_python(
         program = compile_converters(forms)
         converters, runtime = program.module(home)
         modules = type_modules(forms, declared(), home)
-    for name in ("_runtime", *runtime):
+    for name in ("_codec", "_errors", "_json", "_unset", *runtime):
         text = (files("wirepact.runtime") / f"{name}.py").read_text(encoding="utf-8")
         modules[f"{name}.py"] = text
     return modules | {
@@ -35,7 +35,9 @@ def emit_python(
 
 
 def _exports(contract: m.Contract, home: dict[str, str]) -> str:
-    by_module = defaultdict(list, _runtime=["UNSET", "Codec", "ContractError", "Unset"])
+    by_module = defaultdict(
+        list, _codec=["Codec"], _errors=["ContractError"], _unset=["UNSET", "Unset"]
+    )
     for name, module in home.items():
         by_module[module].append(name)
     imports = ["from . import codecs"]
@@ -60,7 +62,7 @@ def _codecs(contract: m.Contract, home: dict[str, str], wires: dict[str, str]) -
     imports = ["from . import _converters"]
     for module in sorted({home[name] for name in contract.definitions}):
         imports.append(f"from . import {module} as _of_{module}")
-    imports.append("from ._runtime import Codec")
+    imports.append("from ._codec import Codec")
     codecs = [
         source.bracketed(
             f"{name}: Codec[_of_{home[name]}.{name}] = Codec(",

@@ -178,7 +178,7 @@ class _Module:
             for module, offered in _LIBRARY_NAMES.items()
             for line in source.import_from(module, self.used.intersection(offered))
         ]
-        wanted = defaultdict(list, _runtime=list(self.used & {"UNSET", "Unset"}))
+        wanted = defaultdict(list, _unset=list(self.used & {"UNSET", "Unset"}))
         for name in self.used:
             if self.home.get(name, self.name) != self.name:
                 wanted[self.home[name]].append(name)

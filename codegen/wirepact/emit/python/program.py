@@ -10,14 +10,16 @@ from wirepact.emit.python import source
 
 _RUNTIME_NAMES = {
     "_ecmascript": "ecmascript",
+    "_errors": "ContractError fits within wrong wrong_tag",
+    "_json": "check_size copy_json json_key",
     "_library": "library_check",
-    "_runtime": "UNSET ContractError check_size copy_json fits json_key within wrong wrong_tag",
     "_steps": """
         as_integer best_fit by_base_class by_position check_contains check_keys
         check_unique checked_extra each_item each_member each_value failure first_fit
         is_multiple key_test keys literals new no_entry nothing one_of only_fit
         remembered sequence unchanged undeclared
     """,
+    "_unset": "UNSET",
     "_wire": "choice either list_of record shallow struct tagged",
 }
 _TEXT = re.compile(r""""[^"\\]*(?:\\.[^"\\]*)*"|'[^'\\]*(?:\\.[^'\\]*)*'""")

@@ -3,7 +3,8 @@
 
 from typing import Any
 
-from ._runtime import UNSET, copy_json, within, wrong, wrong_tag
+from ._errors import within, wrong, wrong_tag
+from ._json import copy_json
 from ._steps import (
     as_integer,
     by_base_class,
@@ -16,6 +17,7 @@ from ._steps import (
     sequence,
     undeclared,
 )
+from ._unset import UNSET
 from ._wire import choice, list_of, record, shallow, struct, tagged
 from .files import AcpFsReadParams, AcpFsReadResult, AcpFsWriteParams
 from .handshake import (

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple, Union
 
 import msgspec
 
-from ._runtime import MAX_DEPTH, check_depth
+from ._json import MAX_DEPTH, check_depth
 
 
 class Record(NamedTuple):

@@ -11,7 +11,7 @@ from . import permissions as _of_permissions
 from . import sessions as _of_sessions
 from . import updates as _of_updates
 from . import views as _of_views
-from ._runtime import Codec
+from ._codec import Codec
 
 AcpFsReadParams: Codec[_of_files.AcpFsReadParams] = Codec(
     "AcpFsReadParams",

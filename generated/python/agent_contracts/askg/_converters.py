@@ -4,7 +4,8 @@
 import re
 from typing import Any
 
-from ._runtime import UNSET, check_size, copy_json, within, wrong, wrong_tag
+from ._errors import within, wrong, wrong_tag
+from ._json import check_size, copy_json
 from ._steps import (
     as_integer,
     by_base_class,
@@ -21,6 +22,7 @@ from ._steps import (
     unchanged,
     undeclared,
 )
+from ._unset import UNSET
 from ._wire import choice, either, list_of, record, shallow, struct, tagged
 from .events import (
     ASKGDoneEvent,

@@ -6,16 +6,9 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from contextvars import ContextVar
 from typing import Any, Final
 
-from ._runtime import (
-    ContractError,
-    Step,
-    describe,
-    fits,
-    json_key,
-    uncollected,
-    within,
-    wrong,
-)
+from ._codec import uncollected
+from ._errors import ContractError, Step, describe, fits, within, wrong
+from ._json import json_key
 
 # A contract may give a type the name of any built-in class, so converters use these.
 failure: Final = (ContractError, KeyError)
@@ -52,10 +45,10 @@ def key_test(pattern: KeyTest | None, *unless: KeyTest) -> KeyTest:
     return applies
 
 
-def as_integer(value: Any) -> int:
-    """3.0 is an integer too."""
+def as_integer(value: Any) -> Any:
+    """3.0 is an integer too. 1e23 stays a float, since `int` would change its digits."""
     if type(value) is float and value.is_integer():
-        return int(value)
+        return int(value) if abs(value) <= 2**53 else value
     raise wrong("an integer", value)
 
 

@@ -11,7 +11,7 @@ from . import results as _of_results
 from . import session as _of_session
 from . import turns as _of_turns
 from . import values as _of_values
-from ._runtime import Codec
+from ._codec import Codec
 
 ASKGEventBase: Codec[_of_events.ASKGEventBase] = Codec(
     "ASKGEventBase",

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Final, Generic, TypeVar
 
 from . import codecs
-from ._runtime import NO_JSON, Codec
+from ._codec import NO_JSON, Codec
 
 _Params = TypeVar("_Params")
 _Result = TypeVar("_Result")

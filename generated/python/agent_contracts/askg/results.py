@@ -4,7 +4,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any, Final, Literal, TypeAlias
 
-from ._runtime import UNSET, Unset
+from ._unset import UNSET, Unset
 from .values import JsonValue
 
 MAX_TOOL_RESULT_BYTES: Final = 262144

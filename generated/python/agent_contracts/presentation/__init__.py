@@ -2,7 +2,9 @@
 """The types, constants and `codecs` of one contract."""
 
 from . import codecs
-from ._runtime import UNSET, Codec, ContractError, Unset
+from ._codec import Codec
+from ._errors import ContractError
+from ._unset import UNSET, Unset
 from .calls import (
     DiffCallView,
     GenericCallView,

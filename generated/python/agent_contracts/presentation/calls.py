@@ -4,7 +4,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
-from ._runtime import UNSET
+from ._unset import UNSET
 from .content import ContentBlock
 from .files import FileDiff, FileLocation
 

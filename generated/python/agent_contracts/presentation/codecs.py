@@ -10,7 +10,7 @@ from . import files as _of_files
 from . import results as _of_results
 from . import search as _of_search
 from . import web as _of_web
-from ._runtime import Codec
+from ._codec import Codec
 
 ToolCallKind: Codec[_of_calls.ToolCallKind] = Codec(
     "ToolCallKind",
