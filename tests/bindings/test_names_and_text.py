@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from support import write_files
+from support import python_package, write_files
 from wirepact.bindings.importing import import_package
 from wirepact.emit.python import emit_python, source
 from wirepact.schema.load import load_contract
@@ -147,3 +147,12 @@ def test_literals_and_docstrings_survive_and_are_in_black_style(text):
     assert ast.literal_eval(ast.parse(written).body[0].body[-1].value) == text
     assert len(ast.parse(written).body[0].body) <= 2
     assert black.format_str(written, mode=black.Mode()) == written
+
+
+def test_the_items_of_two_arrays_are_not_named_by_their_order(tmp_path):
+    arms = [
+        {"type": "array", "items": {"type": "object", "required": [key]}}
+        for key in "ab"
+    ]
+    package = python_package(tmp_path, {"rows.schema.json": {"anyOf": arms}})
+    assert type(package.codecs.Rows.decode('[{"b": 1}]')[0]).__name__ == "RowsWithBItem"

@@ -1,11 +1,12 @@
 """Settle each place where paired types are spelled differently."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 
 from wirepact import model as m
+from wirepact.compare.confirmation import Confirmation
 from wirepact.compare.differences import Difference, Gap, Mode, Pair, Place
 from wirepact.compare.directions import Direction, View, directions, unchanged
 from wirepact.compare.goals import Goal, Outcome, Unproven
@@ -51,7 +52,7 @@ class _Comparison:
         # For each direction, the pairs that hold a cause or use a pair that does.
         self._explained: tuple[set[Pair], set[Pair]] = (set(), set())
         self._whole = cache(self._outcome)
-        self._judge = cache(_judge)
+        self._confirm = Confirmation(pairs)
 
     def run(self) -> list[Difference]:
         # A base goes first, so that it is the one to report an inherited field.
@@ -99,9 +100,7 @@ class _Comparison:
             return None
         if isinstance(outcome, Unproven):
             return Gap(unproven=outcome.reason)
-        is_sent = self._judge(way.sent(pair[way.writer].type))
-        is_accepted = self._judge(way.accepted(pair[way.reader].type))
-        if is_sent(outcome.value) and not is_accepted(outcome.value):
+        if self._confirm(outcome.value, pair, way):
             return Gap((outcome.value,))
         return Gap(
             unproven="a validator did not confirm the value that the search found"
@@ -155,12 +154,6 @@ class _Comparison:
             )
         path = spot.path if suspect.key is None else spot.path_to(suspect.key)
         return Difference(suspect.cause, path, places[0], places[1], spot.arm)
-
-
-def _judge(node: m.Type) -> Callable[[m.Json], bool]:
-    from wirepact.schema.judge import judge
-
-    return judge(node)
 
 
 def _generation(node: m.Type) -> int:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from wirepact import names
 from wirepact.model import Definition
-from wirepact.schema.conjunctions import Conjunctions
+from wirepact.schema.conjunctions import Conjunction, Conjunctions
 from wirepact.schema.graph import Schema
 from wirepact.schema.sources import Place, Source
 
@@ -109,14 +109,16 @@ def arm_words(arms: list[Schema], conjunctions: Conjunctions) -> list[str]:
     alone = (
         sum("object" in each.types and each.literals is None for each in merged) == 1
     )
+    arrays = sum(each.types == {"array"} for each in merged)
     words = []
     for arm, tag_words, each in zip(arms, telling, merged, strict=True):
         referred = (
             written_name(s.place) for s in each.members if s.place.is_definition
         )
-        keys = [key for listed in each.values("required") for key in listed] or [
-            key for listed in each.values("properties") for key in listed
-        ]
+        # Of several arrays, each goes by the keys of its items.
+        keys = _keys(each) or (
+            _keys(conjunctions.of_all(each.values("items"))) if arrays > 1 else []
+        )
         if alone:
             words.append("")
         elif tag_words:
@@ -128,6 +130,14 @@ def arm_words(arms: list[Schema], conjunctions: Conjunctions) -> list[str]:
                 "With" + "And".join(map(names.pascal_case, keys[:3])) if keys else ""
             )
     return words
+
+
+def _keys(whole: Conjunction) -> list[str]:
+    required, declared = (
+        [key for listed in whole.values(word) for key in listed]
+        for word in ("required", "properties")
+    )
+    return required or declared
 
 
 def name_declared(places: Mapping[Definition, Place], taken: set[str]) -> None:
