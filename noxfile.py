@@ -98,6 +98,7 @@ def typecheck(session: nox.Session) -> None:
             "--strict",
             "codegen/wirepact",
             "generated/python",
+            "benchmarks",
             "noxfile.py",
             "run.py",
         ],

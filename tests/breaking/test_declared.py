@@ -85,3 +85,21 @@ def test_narrowing_a_bare_object_is_a_warning(rule, breaking):
         ("warning", "new-reader")
     ]
     assert run.status == 0
+
+
+@pytest.mark.parametrize(
+    "part",
+    [
+        record() | {"not": {"const": {}}},
+        record(a=False) | {"minProperties": 1},
+        {"type": "array", "items": record(), "minItems": 2, "uniqueItems": True},
+        {"oneOf": [record(card=S), record(iban=S)]},
+        {"oneOf": [record() | {"additionalProperties": False}, record()]},
+    ],
+)
+def test_a_part_that_needs_undeclared_keys_hides_no_change(part, breaking):
+    run = breaking(*(record("p", "n", p=part, n=each) for each in (S, N)))
+    found = [
+        (each["path"], each["severity"], "witness" in each) for each in run.findings
+    ]
+    assert found == [("n", "error", True)] * 2

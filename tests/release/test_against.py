@@ -1,6 +1,7 @@
 """`wirepact breaking --against`, in a team's repository."""
 
 import shutil
+from itertools import pairwise
 
 import pytest
 
@@ -146,3 +147,39 @@ def test_what_cannot_be_read_is_never_a_pass(team, wirepact):
     team.edit(SCHEMA, '"requried"', '"required"')
     run = wirepact("breaking", "--against", "HEAD")
     assert run.status == 2 and run.err.startswith(f"HEAD:{SCHEMA}:")
+
+
+def test_a_merged_waiver_is_of_use_until_the_release(team, against):
+    team.commit("v1.0.0")
+    narrow(team)
+    with (team.root / "wirepact.toml").open("a") as file:
+        file.write(WAIVER)
+    team.commit()
+    assert against() == []
+    team.edit("wirepact.toml", "1.0.0", "1.1.0")
+    team.commit("v1.1.0")
+    assert against() == [("unused-waiver", "error")]
+
+
+@pytest.mark.parametrize("refused", [["1.1.0-rc.1"], ["1.1.0"], ["1.1.0", "1.1.1"]])
+def test_the_tag_of_a_refused_release_lets_no_break_through(team, wirepact, refused):
+    team.commit("v1.0.0")
+    narrow(team)
+    team.generate()
+    for was, now in pairwise(["1.0.0", *refused, "1.2.0"]):
+        team.edit("wirepact.toml", was, now)
+        team.commit(f"v{now}")
+    run = wirepact("build")
+    assert run.status == 1 and "Checked against v1.0.0" in run.out
+
+
+def test_a_tag_that_holds_no_contract_is_no_release(team, wirepact):
+    team.git("rm", "-r", "--cached", "schema", "wirepact.toml")
+    team.git("commit", "-m", "Only the application")
+    team.git("tag", "v9.0.0")
+    team.commit("v1.0.0")
+    narrow(team)
+    team.edit("wirepact.toml", "1.0.0", "1.0.1")
+    team.generate()
+    run = wirepact("build")
+    assert run.status == 1 and "Checked against v1.0.0" in run.out

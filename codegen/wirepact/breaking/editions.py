@@ -27,6 +27,7 @@ class Edition:
     contracts: Mapping[str, m.Contract]
     version: Version | None = None
     version_at: m.Location = m.NOWHERE
+    config: Config | None = None
     is_partial: bool = False  # It says nothing of the contracts that it lacks.
     # For a git ref: the folder that stood in for the repository.
     checkout: Path | None = None
@@ -43,7 +44,7 @@ def configured_edition(
     at = m.Location(str(config.path), config.line_of("version"))
     version = parse_version(config.settings.version, at.file, at.line)
     return Edition(
-        short_path(config.root), loaded or load_contracts(config), version, at
+        short_path(config.root), loaded or load_contracts(config), version, at, config
     )
 
 

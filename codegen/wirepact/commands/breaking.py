@@ -46,6 +46,7 @@ def run(arguments: argparse.Namespace) -> int:
     from wirepact.breaking import editions
     from wirepact.breaking.gate import Policy, assess
     from wirepact.breaking.notes import release_notes
+    from wirepact.breaking.releases import sparing_pending_waivers
     from wirepact.breaking.summary import summary_json, summary_text
     from wirepact.project import references_for
 
@@ -66,7 +67,7 @@ def run(arguments: argparse.Namespace) -> int:
             "It is not clear what to compare.",
             remedy="Give either `--against REF`, or OLD_SCHEMA and NEW_SCHEMA.",
         )
-    assessment = assess(old, new, policy)
+    assessment = sparing_pending_waivers(assess(old, new, policy), new, policy)
     if arguments.notes:
         _write_notes(arguments.notes, release_notes(assessment))
     report = Report(arguments.format)

@@ -4,12 +4,12 @@ Where it is not plain which keys are declared, a part keeps all its values. That
 report a change that no writer would show, but it hides none.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import combinations
 
 from wirepact import model as m
-from wirepact.compare.goals import ANYTHING, NOTHING
+from wirepact.compare.goals import ANYTHING, NOTHING, Found, Goal
 from wirepact.compare.objects import key_patterns, member_types
 from wirepact.compare.search import Search
 from wirepact.shapes import children, resolve, shape_children, static, walk
@@ -35,6 +35,29 @@ def declared_only(node: m.Type, search: Search, blends: bool) -> m.Type:
             return m.Refined(
                 _beside(node.base, node.conditions, search), node.conditions
             )
+    return node
+
+
+def sparing(
+    node: m.Type, search: Search, narrowed: Callable[[m.Type], m.Type]
+) -> m.Type:
+    """The node, less the narrowing of each part that it would leave with no value.
+
+    Such a part, like an object that must not be empty, plainly has keys of its own.
+    With no value, it would make every change to the types around it look safe.
+    """
+
+    def has_values(part: m.Type, *also: m.Type) -> bool:
+        return isinstance(search.ask(Goal((narrowed(part), *also))), Found)
+
+    match node:
+        case m.Union(exclusive=True) if may_overlap(node, search):
+            arms = (a if has_values(a, node) else _whole(a) for a in node.arms)
+            return replace(node, arms=tuple(arms))
+        case m.Refined() | m.Array(unique=True) if not has_values(node):
+            return _whole(node)
+        case m.Object() if node.min_properties and not has_values(node):
+            return _whole(node)
     return node
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from wirepact import model as m
-from wirepact.compare.declared import declared_only
+from wirepact.compare.declared import declared_only, sparing
 from wirepact.compare.differences import Mode
 from wirepact.compare.goals import ANYTHING
 from wirepact.compare.search import Search
@@ -38,11 +38,12 @@ def directions(search: Search, mode: Mode, loosen: View) -> tuple[Direction, Dir
     def sent(accepted: View) -> View:
         if mode == "exact":
             return unchanged
-        rewriting = _Rewriting(
-            lambda node: declared_only(
-                _sendable(node), search, blends=mode == "declared"
-            )
-        )
+
+        def narrow(node: m.Type) -> m.Type:
+            return declared_only(_sendable(node), search, blends=mode == "declared")
+
+        plainly = _Rewriting(narrow)
+        rewriting = _Rewriting(lambda node: narrow(sparing(node, search, plainly)))
 
         def bound(node: m.Type, result: m.Type) -> None:
             search.supersets[result] = accepted(node)

@@ -58,7 +58,8 @@ class SchemaFiles:
                 Finding(
                     rule="schema-not-served",
                     severity="warning",
-                    message="The path of this file's `$id` is taken or unsafe, so the "
+                    message="The path of this file's `$id` is that of another file, or is not "
+                    "safe on every host (such as a name that starts with a dot), so the "
                     f"site serves it at {self.paths[str(document.path)]}.",
                     file=str(document.path),
                     line=1,
