@@ -103,3 +103,9 @@ def test_a_part_that_needs_undeclared_keys_hides_no_change(part, breaking):
         (each["path"], each["severity"], "witness" in each) for each in run.findings
     ]
     assert found == [("n", "error", True)] * 2
+
+
+def test_a_condition_on_a_recursive_reference(breaking):
+    inner = {"$ref": "#", "not": {"required": ["x"]}}
+    run = breaking(record(n=S, next=inner), record(n=N, next=inner))
+    assert [(e["path"], "witness" in e) for e in run.findings] == [("n", True)] * 2

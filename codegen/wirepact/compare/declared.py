@@ -158,4 +158,7 @@ def _beside(base: m.Type, conditions: tuple[m.Type, ...], search: Search) -> m.T
                 return replace(body, base=declaring(body.base))
         return node
 
-    return declaring(base) if keys or items or admits_more else base
+    if not (keys or items or admits_more):
+        return base
+    # Behind a reference, since the base may hold this very node.
+    return m.Ref(m.Definition("Declared", declaring(base)))
