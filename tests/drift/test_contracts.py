@@ -44,3 +44,15 @@ def test_large_schemas_against_their_own_typescript(drift, shared, tmp_path):
     for path in paths:
         write_files(tmp_path / path.stem, emit_typescript(load_contract(path)))
         assert_clean(drift(path, tmp_path / path.stem / "index.ts"))
+
+
+@pytest.mark.parametrize("version", ["v1", "v2"])
+def test_a_schema_and_declarations_that_are_published_together(drift, version):
+    package = ROOT / "node_modules/@agentclientprotocol/sdk"
+    run = drift(
+        package / f"schema/{version}/schema.json",
+        package / f"dist/{version}/schema/types.gen.d.ts",
+    )
+    # The declarations have no type for the schema's root, the JSON-RPC envelope.
+    found = [(each["rule"], each["type"]) for each in run.findings]
+    assert found == [("type-only-in-schema", "AgentClientProtocol")]

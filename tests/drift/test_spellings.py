@@ -65,6 +65,8 @@ CASES = {
     "Source": ({"enum": ["a", "b"]}, '"a" | "b" | "c"', "literal-mismatch", ""),
     "ReportedAtSource": ({"enum": ["a"]}, 'Exclude<Source, "b">'),
     "DerivedAmiss": ({"enum": ["a", "c"]}, 'Exclude<Source, "a" | "b">', "literal-mismatch", ""),
+    "Free": (any_of(TEXT, {}), "string", "type-mismatch", ""),
+    "UsesFree": (record(v=any_of({"$ref": "#/$defs/Free"}, {"type": "null"})), "{ v: Free | null }"),
     "SharedAlias": (record(a=TEXT, b=TEXT), "{ a: Id; b: Id }", "type-mismatch", "a"),
     "SharedGeneric": (record(a=record(v=TEXT), b=record(v=NUMBER)), "{ a: Box<string>; b: Box<number> }", "field-only-in-mirror", "a.extra"),
 }

@@ -24,13 +24,13 @@ def rule_and_message(difference: Difference) -> tuple[str, str]:
         case "constraint" if old == new:
             return "constraint-changed", f"What {new} demands has changed"
         case "constraint" if old and new:
-            return "constraint-changed", f"It has {new} where it had {old}"
+            return "constraint-changed", f"The rule is now {new}, and was {old}"
         case "constraint":
-            verb = "now has" if new else "no longer has"
-            return "constraint-changed", f"It {verb} {old or new}"
+            verb = "added" if new else "removed"
+            return "constraint-changed", f"A rule was {verb}: {old or new}"
         case "extra-keys":
-            was, now = (each or "any value" for each in (old, new))
-            return "other-keys-changed", f"Other keys now take {now}, and took {was}"
+            was, now = (each or "any other keys" for each in (old, new))
+            return "other-keys-changed", f"It now takes {now}, and took {was}"
     return "type-changed", f"It is now {new}, and was {old}"
 
 

@@ -51,7 +51,9 @@ def in_choices(pairing: Pairing, step: Step) -> Leads:
         yield unsendable(step.spot, pairing.written(step.sides[0]).at, unfit[0])
     elif tops := [each for each in ours + theirs if isinstance(each, m.Anything)]:
         is_any = any(each.unchecked for each in tops)
-        yield pairing.leaf(step.spot, "unchecked" if is_any else "type", step.sides)
+        # Where the any comes from a named arm, that type's own pair reports it.
+        if not pairing.differ_only_in_names(step.sides, step.spot, inside=True):
+            yield pairing.leaf(step.spot, "unchecked" if is_any else "type", step.sides)
     else:
         yield from _Choices(pairing, step, _of_class((ours, theirs), m.Object)).leads()
     yield from _exclusiveness(pairing, step)

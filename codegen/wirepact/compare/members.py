@@ -139,11 +139,10 @@ def _other_keys(
     assert isinstance(loose, m.Object)
     ours, theirs = loose.extras, nodes[1].extras
     rules = [
-        [(e.pattern, e.unless) for e in each]
+        [(e.pattern, e.unless, is_nothing(e.type)) for e in each]
         for each in (nodes[0].extras, ours, theirs)
     ]
-    is_closed = any(is_nothing(each.type) for each in (*ours, *theirs))
-    if rules[0] == rules[1] == rules[2] and not is_closed:
+    if rules[0] == rules[1] == rules[2]:
         for left, right in zip(ours, theirs, strict=True):
             yield Step((left.type, right.type), spot.other_key(declared, left))
         return

@@ -12,7 +12,7 @@ from wirepact.compare.goals import Goal
 from wirepact.compare.respelling import Respelling
 from wirepact.compare.search import Search
 from wirepact.compare.spots import Sides, Spot, Suspect, refused, resolved
-from wirepact.compare.texts import type_text
+from wirepact.compare.texts import told_apart, type_text
 from wirepact.shapes import children, resolve, static
 
 
@@ -68,8 +68,13 @@ class Pairing:
     def is_alike(self, sides: Sides) -> bool:
         return self._same(*sides)
 
-    def differ_only_in_names(self, sides: Sides, spot: Spot) -> bool:
-        """Whether they are spelled alike down to named pairs, which the spot then uses."""
+    def differ_only_in_names(
+        self, sides: Sides, spot: Spot, *, inside: bool = False
+    ) -> bool:
+        """Whether they are spelled alike down to named pairs, which the spot then uses.
+
+        `inside` looks into the sides even if they are a named pair themselves.
+        """
         same = self.search.same
         named: list[Hashable] = []
         pending = [resolved(sides)]
@@ -77,7 +82,8 @@ class Pairing:
         for left, right in pending:
             if same(left, right):
                 continue
-            if right in self.partners.get(left, ()):
+            is_opened = inside and (left, right) == pending[0]
+            if right in self.partners.get(left, ()) and not is_opened:
                 named.append((left, right))
             elif same.label(left) != same.label(right):
                 return False
@@ -108,7 +114,7 @@ class Pairing:
         left, right = map(self.written, sides)
         names = (type_text(left), type_text(right))
         if names[0] == names[1]:
-            names = (type_text(static(left)), type_text(static(right)))
+            names = told_apart(static(left), static(right))
         return Suspect(spot, cause, (left.at, right.at), names, refused(sides))
 
     def written(self, node: m.Type) -> m.Type:

@@ -45,6 +45,14 @@ def type_text(node: m.Type) -> str:
     return type(node).__name__.lower()
 
 
+def told_apart(left: m.Type, right: m.Type) -> tuple[str, str]:
+    """Texts for two types that differ, though their outlines may read the same."""
+    ours, theirs = type_text(left), type_text(right)
+    if ours == theirs and any(isinstance(each, m.Refined) for each in (left, right)):
+        ours, theirs = condition_text(left), condition_text(right)
+    return ours, f"a different {theirs}" if ours == theirs else theirs
+
+
 def _choice_text(node: m.Union | m.Enum) -> str:
     """A long list of literals is only counted, so that the arms beside it stand out."""
     arms = list(walk([node], lambda e: e.arms if isinstance(e, m.Union) else ()))

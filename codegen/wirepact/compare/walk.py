@@ -13,7 +13,7 @@ from wirepact.compare.goals import Goal, Outcome, Unproven
 from wirepact.compare.search import Search
 from wirepact.compare.spots import Spot, Suspect
 from wirepact.compare.suspects import Walk
-from wirepact.compare.texts import type_text
+from wirepact.compare.texts import told_apart
 from wirepact.recursion import deep_recursion
 from wirepact.shapes import static
 
@@ -135,8 +135,7 @@ class _Comparison:
         ]
         if any(gaps):
             at = (pair[0].at, pair[1].at)
-            ours, theirs = map(type_text, sides)
-            said = (ours, f"a different {theirs}" if ours == theirs else theirs)
+            said = told_apart(*sides)
             suspect = Suspect(Spot(pair), "type", at, said, lambda way: None)
             self._found[pair].append((suspect, gaps))
             self._explain(pair, gaps)
