@@ -3,15 +3,21 @@
 import json
 import os
 import resource
-import subprocess
 import sys
-import time
 from pathlib import Path
 from typing import Any
 
 from benchmarks.measure import WIREPACT, duration, header, row, run
 
 _MEMORY_CAP = 2 << 30
+# A child's peak memory starts at its parent's size, so a small parent starts it.
+_LAUNCH = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+status = subprocess.call(sys.argv[1:])
+peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+print("", status, time.perf_counter() - start, peak)
+"""
 _DECODE = """
 import sys, time, p
 raw = open(sys.argv[1], "rb").read()
@@ -56,24 +62,16 @@ def _cost(*words: object, capped: bool = False, **options: Any) -> tuple[float, 
         resource.setrlimit(resource.RLIMIT_AS, (_MEMORY_CAP, _MEMORY_CAP))
         resource.setrlimit(resource.RLIMIT_CPU, (10, 10))
 
-    start = time.perf_counter()
-    with subprocess.Popen(
-        [*map(str, words)],
-        stdout=subprocess.PIPE,
+    *printed, status, seconds, peak = run(
+        sys.executable,
+        "-c",
+        _LAUNCH,
+        *words,
         preexec_fn=cap if capped else None,
         **options,
-    ) as child:
-        assert child.stdout
-        printed = child.stdout.read()
-        _, status, usage = os.wait4(child.pid, 0)
-    assert os.waitstatus_to_exitcode(status) == int("breaking" in words), (
-        words,
-        printed,
-    )
-    seconds = (
-        float(printed) if words[0] == sys.executable else time.perf_counter() - start
-    )
-    return seconds, usage.ru_maxrss / 1e3
+    ).split()
+    assert int(status) == int("breaking" in words), (words, printed)
+    return float(printed[0] if words[0] == sys.executable else seconds), int(peak) / 1e3
 
 
 def growth(folder: Path) -> None:

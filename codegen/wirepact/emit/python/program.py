@@ -11,7 +11,7 @@ from wirepact.emit.python import source
 _RUNTIME_NAMES = {
     "_ecmascript": "ecmascript",
     "_errors": "ContractError fits within wrong wrong_tag",
-    "_json": "check_size copy_json json_key",
+    "_json": "check_depth check_size copy_json json_key",
     "_library": "library_check",
     "_steps": """
         as_integer best_fit by_base_class by_position check_contains check_keys
@@ -20,7 +20,7 @@ _RUNTIME_NAMES = {
         remembered sequence unchanged undeclared
     """,
     "_unset": "UNSET",
-    "_wire": "choice either list_of record shallow struct tagged",
+    "_wire": "choice either free_depth list_of record struct tagged",
 }
 _TEXT = re.compile(r""""[^"\\]*(?:\\.[^"\\]*)*"|'[^'\\]*(?:\\.[^'\\]*)*'""")
 _NAME = re.compile(r"(?<![.\w])[^\s.,:()\[\]{}=@-]+")

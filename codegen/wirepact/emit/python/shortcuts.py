@@ -23,7 +23,7 @@ from wirepact.emit.python.source import bracketed, indented, literal
 if TYPE_CHECKING:
     from wirepact.emit.python.converters import Compiler
 
-# With `shallow` on the free-form parts, this keeps a message within the nesting limit.
+# With `free_depth` for the free-form parts, this keeps a message within the nesting limit.
 _TALLEST = 60
 _LIFT = "{}._lift()"
 
@@ -170,7 +170,8 @@ class Shortcuts:
             # None, UNSET and an empty list are all false, and need no lifting.
             steps = ["if item:", f"    item = {wire.lift.format('item')}"]
         else:
-            steps = ["shallow(item)"] * bool(kinds & {"object", "array"})
+            may_nest = bool(kinds & {"object", "array"})
+            steps = ["if item:", "    check_depth(item, free_depth)"] * may_nest
             steps += self._compiler.statements(field.type, "item", "read")
             if not field.required and attribute.absent == "None":
                 steps = [

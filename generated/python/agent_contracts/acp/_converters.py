@@ -4,7 +4,7 @@
 from typing import Any
 
 from ._errors import within, wrong, wrong_tag
-from ._json import copy_json
+from ._json import check_depth, copy_json
 from ._steps import (
     as_integer,
     by_base_class,
@@ -18,7 +18,7 @@ from ._steps import (
     undeclared,
 )
 from ._unset import UNSET
-from ._wire import choice, list_of, record, shallow, struct, tagged
+from ._wire import choice, free_depth, list_of, record, struct, tagged
 from .files import AcpFsReadParams, AcpFsReadResult, AcpFsWriteParams
 from .handshake import (
     AcpAgentInfo,
@@ -1704,7 +1704,8 @@ def lift_SerializableHostCommand(value: Any) -> Any:
     if item is UNSET:
         item = None
     else:
-        shallow(item)
+        if item:
+            check_depth(item, free_depth)
         if type(item) is not dict:
             raise wrong("an object", item)
     out.args = item
@@ -1757,7 +1758,8 @@ def lift_AcpProposedToolCall(value: Any) -> Any:
     out.id = value.id
     out.name = value.name
     item = value.input
-    shallow(item)
+    if item:
+        check_depth(item, free_depth)
     out.input = item
     out.is_destructive = value.is_destructive
     out.extra = {}

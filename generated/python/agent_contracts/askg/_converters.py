@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from ._errors import within, wrong, wrong_tag
-from ._json import check_size, copy_json
+from ._json import check_depth, check_size, copy_json
 from ._steps import (
     as_integer,
     by_base_class,
@@ -23,7 +23,7 @@ from ._steps import (
     undeclared,
 )
 from ._unset import UNSET
-from ._wire import choice, either, list_of, record, shallow, struct, tagged
+from ._wire import choice, either, free_depth, list_of, record, struct, tagged
 from .events import (
     ASKGDoneEvent,
     ASKGErrorEvent,
@@ -3250,14 +3250,16 @@ def lift_ASKGToolCallEvent(value: Any) -> Any:
     out.tool_call_id = value.tool_call_id
     out.name = value.name
     item = value.args
-    shallow(item)
+    if item:
+        check_depth(item, free_depth)
     if type(item) is not dict:
         raise wrong("an object", item)
     out.args = item
     out.write_tier = value.write_tier
     out.requires_confirmation = value.requires_confirmation
     item = value.preview
-    shallow(item)
+    if item:
+        check_depth(item, free_depth)
     out.preview = item
     item = value.timeout_ms
     if type(item) is not float and type(item) is not int:
@@ -3349,7 +3351,8 @@ def lift_ToolExecutionSummary(value: Any) -> Any:
     out.note = value.note
     item = value.sample
     if item is not UNSET:
-        shallow(item)
+        if item:
+            check_depth(item, free_depth)
     out.sample = item
     out.extra = {}
     return out
@@ -3697,7 +3700,8 @@ def lift_ToolInputSchema(value: Any) -> Any:
     if item is UNSET:
         item = None
     else:
-        shallow(item)
+        if item:
+            check_depth(item, free_depth)
         if type(item) is list:
             if type(item) is not list:
                 raise wrong("an array", item)
@@ -3713,7 +3717,8 @@ def lift_ToolInputSchema(value: Any) -> Any:
     if item is UNSET:
         item = None
     else:
-        shallow(item)
+        if item:
+            check_depth(item, free_depth)
         if type(item) is not dict:
             raise wrong("an object", item)
         item = each_value(read_ToolInputSchema, item)
@@ -3724,14 +3729,16 @@ def lift_ToolInputSchema(value: Any) -> Any:
     if item is UNSET:
         item = None
     else:
-        shallow(item)
+        if item:
+            check_depth(item, free_depth)
         item = read_ToolInputSchema(item)
     out.items = item
     item = value.enum
     if item is UNSET:
         item = None
     else:
-        shallow(item)
+        if item:
+            check_depth(item, free_depth)
         if type(item) is not list:
             raise wrong("an array", item)
         item = each_item(read1_ToolInputSchema, item)
@@ -3951,7 +3958,8 @@ def lift_ToolResultPayload(value: Any) -> Any:
     out.status = value.status
     item = value.result
     if item is not UNSET:
-        shallow(item)
+        if item:
+            check_depth(item, free_depth)
         item = read1_ToolResultPayload(item)
     out.result = item
     item = value.row_count
@@ -4024,7 +4032,8 @@ def lift_ASKGSessionContext(value: Any) -> Any:
     out.pane_id = value.pane_id
     item = value.layout
     if item is not UNSET:
-        shallow(item)
+        if item:
+            check_depth(item, free_depth)
     out.layout = item
     out.extra = {}
     return out

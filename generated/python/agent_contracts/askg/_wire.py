@@ -3,11 +3,14 @@
 
 from collections.abc import Callable
 from functools import cache
-from typing import Any, Literal, NamedTuple, Union
+from typing import Any, Final, Literal, NamedTuple, Union
 
 import msgspec
 
-from ._json import MAX_DEPTH, check_depth
+from ._json import MAX_DEPTH
+
+# The Structs above a free-form value take up less than the other half.
+free_depth: Final = MAX_DEPTH // 2
 
 
 class Record(NamedTuple):
@@ -55,8 +58,3 @@ def choice(*values: str) -> Any:
 
 def list_of(item: Any) -> Any:
     return list[item]
-
-
-def shallow(data: Any) -> None:
-    """The Structs above a free-form value take up less than the other half."""
-    check_depth(data, MAX_DEPTH // 2)

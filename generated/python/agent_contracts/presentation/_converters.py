@@ -4,7 +4,7 @@
 from typing import Any
 
 from ._errors import within, wrong, wrong_tag
-from ._json import copy_json
+from ._json import check_depth, copy_json
 from ._steps import (
     as_integer,
     by_base_class,
@@ -18,7 +18,7 @@ from ._steps import (
     undeclared,
 )
 from ._unset import UNSET
-from ._wire import choice, either, list_of, record, shallow, struct, tagged
+from ._wire import choice, either, free_depth, list_of, record, struct, tagged
 from .calls import DiffCallView, GenericCallView, TerminalCallView
 from .content import (
     ImageAttachmentRef,
@@ -2143,7 +2143,8 @@ def lift_GenericCallView(value: Any) -> Any:
     out.kind = value.kind
     item = value.raw_input
     if item is not UNSET:
-        shallow(item)
+        if item:
+            check_depth(item, free_depth)
     out.raw_input = item
     item = value.content
     if item:
