@@ -1,6 +1,7 @@
 """Read a hand-written JSON file, and remember the line of everything in it."""
 
 import json
+import os
 import math
 import re
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ from wirepact.textfiles import read_text
 
 MAX_FILE_BYTES = 32 * 1024 * 1024
 MAX_FILE_DEPTH = 200
+_UNREAD = (".schema.yaml", ".schema.yml", ".schema.jsonc", ".schema.json5")
 
 Pointer = tuple[str | int, ...]
 
@@ -39,12 +41,20 @@ class JsonFile:
 
 def json_files(folder: Path) -> list[Path]:
     """The files under a contract's folder that may be part of it, in a fixed order."""
-    paths = {path.relative_to(folder).parts: path for path in folder.rglob("*.json")}
-    return [
-        paths[parts]
-        for parts in sorted(paths)
-        if not any(part[0] == "." or part == "node_modules" for part in parts)
-    ]
+    visible = []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [n for n in folders if n[0] != "." and n != "node_modules"]
+        visible += [Path(parent, name) for name in names if name[0] != "."]
+    # By parts, since Windows would compare whole paths without their case.
+    visible.sort(key=lambda path: path.parts)
+    for path in visible:
+        if path.name.endswith(_UNREAD) and not path.with_suffix(".json").exists():
+            raise WirepactError(
+                "This schema would be skipped, since only JSON is read.",
+                remedy=f"Convert it to {path.stem}.json.",
+                file=path,
+            )
+    return [path for path in visible if path.suffix == ".json"]
 
 
 def read_json(path: Path) -> JsonFile:

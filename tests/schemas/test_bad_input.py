@@ -136,3 +136,14 @@ def test_sample_data_is_skipped_but_a_misnamed_operations_file_is_not(tmp_path):
     assert list(load_contract(tmp_path).definitions) == ["A"]
     with pytest.raises(WirepactError, match=r"Name it operations\.json"):
         load_contract(write_files(tmp_path, {"operation.json": {"methods": {}}}))
+
+
+def test_a_schema_in_another_syntax_is_not_skipped(wirepact, tmp_path):
+    folder = write_files(tmp_path / "schema", {"a.schema.json": {}})
+    generate = ("generate", folder, "--out", tmp_path / "out", "--package", "a")
+    assert wirepact(*generate).status == 0
+    write_files(folder, {"b.schema.yaml": "type: string"})
+    run = wirepact(*generate, "--check")
+    assert run.status == 2 and "Convert it to b.schema.json" in run.err
+    write_files(folder, {"b.schema.json": {"type": "string"}})
+    assert wirepact(*generate).status == 0
