@@ -1,8 +1,8 @@
 """Read a hand-written JSON file, and remember the line of everything in it."""
 
 import json
-import os
 import math
+import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
