@@ -1,4 +1,5 @@
 import os
+import shlex
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
@@ -27,10 +28,10 @@ def bare(tmp_path, monkeypatch):
 
 def give_npm(folder, body):
     log = f"print(*sys.argv[1:], file=open({str(folder / 'log')!r}, 'a'))"
+    # Through sh, since a `#!` line cannot name a path with a space in it.
+    command = shlex.join([sys.executable, "-c", f"import pathlib, sys\n{log}\n{body}"])
     for name in ("node", "npm"):
-        (folder / name).write_text(
-            f"#!{sys.executable}\nimport pathlib, sys\n{log}\n{body}"
-        )
+        (folder / name).write_text(f'#!/bin/sh\nexec {command} "$@"\n')
         (folder / name).chmod(0o755)
 
 
