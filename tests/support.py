@@ -21,6 +21,11 @@ def write_files(folder, files):
     return folder
 
 
+def record(*required, closed=False, **properties):
+    schema = {"type": "object", "properties": properties, "required": list(required)}
+    return schema | ({"additionalProperties": False} if closed else {})
+
+
 def same_json(first, second):
     """Equal as JSON: true is not 1, and 1.0 is."""
     return json_key(first) == json_key(second)

@@ -2,13 +2,11 @@
 
 import pytest
 
+from support import record
+
 S, N = {"type": "string"}, {"type": "integer"}
 PART = {"$ref": "#/$defs/Part"}
 NULL = {"type": "null"}
-
-
-def record(**properties):
-    return {"type": "object", "properties": properties}
 
 
 USERS = {

@@ -2,13 +2,11 @@
 
 import pytest
 
+from support import record
+
 S, N = {"type": "string"}, {"type": "integer"}
 PART = {"$ref": "#/$defs/Part"}
 IS_A = {"properties": {"kind": {"const": "a"}}, "required": ["kind"]}
-
-
-def record(*required, **properties):
-    return {"type": "object", "properties": properties, "required": list(required)}
 
 
 USERS = {

@@ -3,14 +3,11 @@
 import jsonschema_rs
 import pytest
 
+from support import record
+
 S, N, NULL = {"type": "string"}, {"type": "integer"}, {"type": "null"}
 SAME, WIDER, NARROWER = set(), {"old-reader"}, {"new-reader"}
 APART = WIDER | NARROWER
-
-
-def record(*required, closed=False, **properties):
-    schema = {"type": "object", "properties": properties, "required": list(required)}
-    return schema | ({"additionalProperties": False} if closed else {})
 
 
 def text(pattern, **more):
